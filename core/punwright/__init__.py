@@ -1,0 +1,1 @@
+"""Punwright: detect, locate, explain, score, find and augment English wordplay."""

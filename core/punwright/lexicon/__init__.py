@@ -1,0 +1,1 @@
+"""What Punwright knows about single words."""

@@ -1,0 +1,41 @@
+"""WordNet, read by NLTK from the model cache."""
+
+import warnings
+from pathlib import Path
+from typing import Any
+
+import nltk
+from nltk.corpus.reader.wordnet import WordNetCorpusReader
+
+# NLTK's classes carry no types.
+Synset = Any
+Lemma = Any
+
+
+class WordNet(WordNetCorpusReader):  # type: ignore[misc]
+    def __init__(self, folder: Path) -> None:
+        # NLTK opens only folders on its search path.
+        nltk.data.path.append(str(folder))
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "The multilingual functions")
+            super().__init__(str(folder), None)
+        lines = (folder / "index.sense").read_text("utf-8").splitlines()
+        self._counts = {key: int(n) for key, _, _, n in map(str.split, lines) if n != "0"}
+
+    def map_wn(self, version: str = "wordnet") -> None:
+        """Skip NLTK's mapping to WordNet 3.0, which only its multilingual data needs."""
+
+    def lemma_count(self, lemma: Lemma) -> int:
+        """A sense's uses in WordNet's tagged corpus. NLTK would search a file each time."""
+        return self._counts.get(lemma.key(), 0)
+
+    def senses(self, word: str, pos: str | None = None) -> list[Lemma]:
+        """Each sense of a word in any inflection, commonest first."""
+        form = word.lower().replace(" ", "_")
+        senses = {
+            lemma.key(): lemma
+            for tag in ([pos] if pos else "nvar")
+            for base in self._morphy(form, tag)
+            for lemma in self.lemmas(base, tag)
+        }
+        return sorted(senses.values(), key=lambda sense: -sense.count())

@@ -1,0 +1,12 @@
+"""Sizes past which input is refused. docs/api.md lists them for users."""
+
+MAX_TEXT_CHARS = 2_000
+MAX_QUERY_CHARS = 100
+MAX_ITEMS = 1_000
+MAX_VARIANTS = 10
+MAX_PROTECTED = 100
+MAX_RESULTS = 1_000
+MAX_BODY_BYTES = 16 * 2**20
+MAX_UPLOAD_BYTES = 64 * 2**20
+MAX_JOB_ROWS = 500_000
+MAX_COLUMNS = 1_000

@@ -1,0 +1,36 @@
+"""Every model and data file by name: the built-in ones, then those that settings add."""
+
+import tomllib
+from collections import Counter
+from importlib.resources import files
+
+from punwright.errors import SetupError
+from punwright.models.entry import Entry, Role
+from punwright.settings import Settings
+
+
+def built_in() -> list[Entry]:
+    document = tomllib.loads(files(__package__).joinpath("catalog.toml").read_text("utf-8"))
+    return [Entry(**entry) for entry in document["entry"]]
+
+
+def catalog(settings: Settings) -> list[Entry]:
+    entries = built_in() + settings.models
+    for name, count in Counter(entry.name for entry in entries).items():
+        if count > 1:
+            raise SetupError(f"PUNWRIGHT_MODELS: the name {name!r} is taken")
+    return entries
+
+
+def default_choices(settings: Settings, role: Role) -> list[Entry]:
+    """The entries that may serve as a role's default, best first."""
+    chosen = settings.default_models.get(role)
+    if chosen is None:
+        return [entry for entry in built_in() if entry.role == role]
+    entries = {entry.name: entry for entry in catalog(settings) if entry.role == role}
+    if chosen not in entries:
+        raise SetupError(
+            f"PUNWRIGHT_DEFAULT_MODELS: no {role} model is called {chosen!r}; "
+            f"the catalog has {', '.join(entries)}"
+        )
+    return [entries[chosen]]

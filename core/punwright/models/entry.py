@@ -1,0 +1,45 @@
+"""One catalog entry: a model or data file, its role and where it comes from."""
+
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+Role = Literal["pun", "funniness", "similarity", "extension", "wordnet", "tagger", "vectors"]
+
+
+class CondaFile(BaseModel):
+    """A conda-forge package, and the folder inside it that is wanted."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    file: str
+    sha256: str
+    folder: str
+
+
+class Entry(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: str = Field(pattern=r"^\w[\w.-]*$")
+    role: Role
+    licence: str = "unknown"
+    download_mb: int | None = None
+
+    hub: str | None = None
+    revision: str | None = None
+    path: Path | None = None
+    package: str | None = None
+    conda: CondaFile | None = None
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if sum(s is not None for s in (self.hub, self.path, self.package, self.conda)) != 1:
+            raise ValueError(f"model {self.name!r} needs exactly one of `hub` and `path`")
+        return self
+
+    @property
+    def source(self) -> str:
+        if self.conda:
+            return f"conda-forge {Path(self.conda.file).name.rsplit('-', 2)[0]}"
+        return self.hub or ("shipped weights" if self.package else "local files")

@@ -1,0 +1,36 @@
+"""How each role's files become something that a worker can open at once."""
+
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from pkgutil import resolve_name
+
+from punwright.models.entry import Role
+
+
+@dataclass(frozen=True)
+class Recipe:
+    # A name, not a function: an image holds only its own service's libraries.
+    converter: str
+    # Raise it when the converter's output changes, and caches are rebuilt.
+    version: int = 1
+
+    def load(self) -> Callable[[Path, Path], None]:
+        converter: Callable[[Path, Path], None] = resolve_name(self.converter)
+        return converter
+
+
+def copy_files(source: Path, out: Path) -> None:
+    shutil.copytree(source, out, dirs_exist_ok=True)
+
+
+RECIPES: dict[Role, Recipe] = {
+    "pun": Recipe("punwright_classify.network:convert"),
+    "funniness": Recipe("punwright_funniness.network:convert"),
+    "similarity": Recipe("punwright.runtime.sentence_network:convert"),
+    "extension": Recipe("punwright.runtime.export_generator:convert"),
+    "wordnet": Recipe("punwright.models.recipes:copy_files"),
+    "tagger": Recipe("punwright.models.recipes:copy_files"),
+    "vectors": Recipe("punwright.lexicon.vectors:convert"),
+}

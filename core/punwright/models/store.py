@@ -1,0 +1,157 @@
+"""The cache of converted models. Workers only read it; `pull` fills it before they start."""
+
+import hashlib
+import multiprocessing
+import shutil
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+from filelock import FileLock
+
+from punwright.console import say
+from punwright.errors import PunwrightError, SetupError, SourceRefused
+from punwright.models.catalog import default_choices
+from punwright.models.entry import Entry, Role
+from punwright.models.hub import checkpoint_folder
+from punwright.models.recipes import RECIPES
+from punwright.settings import Settings
+
+_DIGEST_FILE = "digest"
+
+
+@dataclass(frozen=True)
+class Model:
+    """A catalog entry that is ready to run."""
+
+    name: str
+    role: Role
+    folder: Path
+    digest: str
+
+
+class ModelStore:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self._root = settings.cache_dir / "models"
+
+    def served(self, role: Role) -> list[Model]:
+        """A role's default model, then those that settings add. Never uses the network."""
+        default = next(filter(None, map(self.find, default_choices(self.settings, role))), None)
+        added = [self.find(entry) for entry in self._added(role)]
+        if default is None or None in added:
+            raise SetupError(f"a {role} model is missing: run `punwright models pull`")
+        return [default, *(model for model in added if model and model != default)]
+
+    def default(self, role: Role) -> Model:
+        return self.served(role)[0]
+
+    def pull(self, role: Role, *, retry_refused: bool = False) -> None:
+        """Fetch and convert whatever `served` would miss."""
+        choices = default_choices(self.settings, role)
+        if retry_refused or not any(map(self.find, choices)):
+            self._pull_first_available(choices)
+        for entry in self._added(role):
+            self._pull_entry(entry)
+
+    def find(self, entry: Entry) -> Model | None:
+        folder = self._folder(entry)
+        if not folder.is_dir():
+            return None
+        return Model(entry.name, entry.role, folder, (folder / _DIGEST_FILE).read_text())
+
+    def _added(self, role: Role) -> list[Entry]:
+        return [entry for entry in self.settings.models if entry.role == role]
+
+    def _pull_first_available(self, choices: list[Entry]) -> None:
+        for entry, stand_in in zip(choices, [*choices[1:], None], strict=True):
+            try:
+                return self._pull_entry(entry)
+            except SourceRefused as refusal:
+                if stand_in is None:
+                    raise
+                say(f"Using {stand_in.name} for {entry.role}, because {refusal}.")
+
+    def _pull_entry(self, entry: Entry) -> None:
+        folder = self._folder(entry)
+        if folder.is_dir():
+            return
+        self._root.mkdir(parents=True, exist_ok=True)
+        # Workers that share a cache start together; one converts and the others wait.
+        with FileLock(f"{folder}.lock"):
+            if folder.is_dir():
+                return
+            say(f"Preparing {entry.name} ({entry.role}; done once)")
+            # A process of its own gives back the gigabytes that converting takes.
+            context = multiprocessing.get_context("spawn")
+            with ProcessPoolExecutor(1, mp_context=context) as pool:
+                try:
+                    pool.submit(_build, entry, folder).result()
+                except BrokenProcessPool:
+                    raise SetupError(
+                        f"converting {entry.name} was killed, most likely for lack of memory"
+                    ) from None
+
+    def _folder(self, entry: Entry) -> Path:
+        version = RECIPES[entry.role].version
+        return self._root / f"{entry.name}-{entry.role}{version}-{_identity(entry)}"
+
+
+def _local_source(entry: Entry) -> Path | None:
+    if entry.package and (spec := find_spec(entry.package)) and spec.origin:
+        return Path(spec.origin).parent / "weights"
+    return entry.path and entry.path.expanduser().resolve()
+
+
+def _identity(entry: Entry) -> str:
+    """Changes whenever the entry would give other files."""
+    source = _local_source(entry)
+    if source is None:
+        return _short_hash(f"{entry.hub}@{entry.revision}" if entry.hub else str(entry.conda))
+    if not source.exists():
+        raise SetupError(f"model {entry.name!r}: {source} does not exist")
+    hashes = []
+    for path in sorted(source.rglob("*")) if source.is_dir() else [source]:
+        if path.is_file() and path.suffix != ".md":
+            with path.open("rb") as stream:
+                hashes.append(hashlib.file_digest(stream, "sha256").hexdigest())
+    return _short_hash("".join(hashes))
+
+
+def _short_hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def _build(entry: Entry, folder: Path) -> None:
+    """Convert beside the final folder and rename, so that a folder that exists is whole."""
+    scratch = Path(f"{folder}.partial")
+    shutil.rmtree(scratch, ignore_errors=True)
+    out = scratch / "out"
+    out.mkdir(parents=True)
+    try:
+        source = _fetch(entry, scratch)
+        RECIPES[entry.role].load()(source, out)
+        # A snapshot is named after its commit, which an entry without a revision leaves open.
+        digest = _short_hash(f"{entry.hub}@{source.name}") if entry.hub else _identity(entry)
+        (out / _DIGEST_FILE).write_text(digest)
+        out.rename(folder)
+    except PunwrightError:
+        raise
+    except Exception as error:
+        raise SetupError(f"{entry.name} cannot serve as the {entry.role} model: {error}") from error
+    finally:
+        shutil.rmtree(scratch)
+
+
+def _fetch(entry: Entry, scratch: Path) -> Path:
+    if entry.hub:
+        return checkpoint_folder(entry.hub, entry.revision)
+    if entry.conda:
+        from punwright.models.conda import fetch_folder
+
+        return fetch_folder(entry.conda, entry.download_mb, scratch)
+    if source := _local_source(entry):
+        return source
+    raise SetupError(f"the package {entry.package} is not installed")

@@ -1,0 +1,1 @@
+"""Users' files as rows. One reader serves jobs and training."""

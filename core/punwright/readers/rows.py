@@ -1,0 +1,94 @@
+"""Tables, and finding the columns that a caller needs in one."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+from punwright.errors import InvalidInput, TooLarge
+from punwright.limits import MAX_COLUMNS, MAX_JOB_ROWS
+
+_ALSO_CALLED = {
+    "text": ("texts", "sentence", "sentences", "joke", "jokes", "headline", "slogan", "slogans"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    # The row's line in the file, or its place in a JSON array.
+    number: int
+    cells: dict[str, Any]
+    problem: str | None = None
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The fields that a caller needs: any one of `choices`, the first that the file has."""
+
+    choices: Sequence[Sequence[str]] = (("text",),)
+    # Columns that the user named, by field.
+    named: Mapping[str, str] = field(default_factory=dict)
+
+    def match(self, columns: Sequence[str]) -> dict[str, str] | None:
+        """The column for each field of the first choice that fits."""
+        for fields in self.choices:
+            found = {name: self._column_for(name, columns) for name in fields}
+            if set(self.named) <= set(fields) and all(found.values()):
+                return {name: column for name, column in found.items() if column}
+        return None
+
+    def require(self, columns: Sequence[str]) -> dict[str, str]:
+        if found := self.match(columns):
+            return found
+        takes_text = any(tuple(fields) == ("text",) for fields in self.choices)
+        if takes_text and len(columns) == 1 and not self.named:
+            return {"text": columns[0]}
+        choices = [list(self.named.values())] if self.named else self.choices
+        wanted = ", or ".join(" and ".join(map(repr, fields)) for fields in choices)
+        shown = ", ".join(repr(column[:40]) for column in columns[:30])
+        hint = '; name the text column with the "column" option' if takes_text else ""
+        raise InvalidInput(f"file: needs a column called {wanted}, but has {shown}{hint}")
+
+    def _column_for(self, name: str, columns: Sequence[str]) -> str | None:
+        if name in self.named:
+            return find_column(columns, self.named[name])
+        if column := find_column(columns, name):
+            return column
+        others = {find_column(columns, other) for other in _ALSO_CALLED.get(name, ())} - {None}
+        return others.pop() if len(others) == 1 else None
+
+
+def find_column(columns: Sequence[str], *names: str) -> str | None:
+    """The first of `names` that is a column, whatever its case or separators."""
+    for name in names:
+        if name in columns:
+            return name
+        for column in columns:
+            if _loose(column) == _loose(name):
+                return column
+    return None
+
+
+def _loose(name: str) -> str:
+    return re.sub(r"[\s_-]+", "", name).casefold()
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: list[str]
+    rows: list[Row]
+    # The column that holds each field of the layout.
+    fields: dict[str, str]
+
+
+def within_row_limit(rows: Iterable[Row]) -> list[Row]:
+    taken = list(islice(rows, MAX_JOB_ROWS + 1))
+    if len(taken) > MAX_JOB_ROWS:
+        raise TooLarge(f"file: it has over {MAX_JOB_ROWS:,} rows; split it")
+    return taken
+
+
+def check_width(columns: Sequence[str]) -> None:
+    if len(columns) > MAX_COLUMNS:
+        raise TooLarge(f"file: it has over {MAX_COLUMNS:,} columns")

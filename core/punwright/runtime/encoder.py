@@ -1,0 +1,71 @@
+"""A converted encoder at work: ONNX Runtime int8 on a CPU, torch in half precision on CUDA."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from pkgutil import resolve_name
+
+import onnxruntime
+from pydantic import BaseModel
+from tokenizers import Tokenizer
+
+from punwright.errors import item_error
+from punwright.handlers import Result
+from punwright.runtime.batches import Backend, Features, Outputs, run_in_batches
+from punwright.runtime.device import resolve_device
+from punwright.runtime.tokens import uncut
+from punwright.settings import Settings
+
+GRAPH_FILE = "model.onnx"
+TOKENIZER_FILE = "tokenizer.json"
+INFO_FILE = "encoder.json"
+
+# A CPU gains little from large batches, and pays for their padding.
+_BATCH_TOKENS = {"cpu": 256, "cuda": 16_384}
+
+
+class EncoderInfo(BaseModel):
+    network: str
+    source: Path
+    window: int
+    pad_id: int
+
+
+class Encoder:
+    def __init__(self, folder: Path, settings: Settings) -> None:
+        self._info = EncoderInfo.model_validate_json((folder / INFO_FILE).read_text())
+        self.window = self._info.window
+        self.tokenizer = uncut(Tokenizer.from_file(str(folder / TOKENIZER_FILE)))
+        self.device = resolve_device(settings.device)
+        if self.device == "cuda":
+            self._backend = _cuda_backend(self._info)
+        else:
+            self._backend = _onnx_backend(folder / GRAPH_FILE, settings.threads)
+
+    def run(self, rows: Sequence[Features]) -> list[Outputs]:
+        return run_in_batches(self._backend, rows, self._info.pad_id, _BATCH_TOKENS[self.device])
+
+    def run_fitting(self, rows: Sequence[Features]) -> list[Outputs | None]:
+        """Like `run`, with None for a row that is longer than the window."""
+        fits = [len(row["input_ids"]) <= self.window for row in rows]
+        outputs = iter(self.run([row for row, fit in zip(rows, fits, strict=True) if fit]))
+        return [next(outputs) if fit else None for fit in fits]
+
+    def too_long(self) -> Result:
+        return item_error("too_long", f"the text has over {self.window} tokens; split it")
+
+
+def _onnx_backend(graph: Path, threads: int) -> Backend:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    # Workers share cores, and a thread that spins while idle takes them from the others.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    # Without VNNI instructions, x86 sums of int8 products would overflow.
+    options.add_session_config_entry("session.x64quantprecision", "1")
+    session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    return lambda batch: list(session.run(None, batch))
+
+
+def _cuda_backend(info: EncoderInfo) -> Backend:
+    from punwright.runtime.torch_backend import torch_backend
+
+    return torch_backend(resolve_name(info.network).load(info.source).half().cuda(), "cuda")

@@ -1,0 +1,49 @@
+"""A causal language model on CTranslate2: int8 on a CPU, half precision on CUDA."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import ctranslate2
+from tokenizers import Tokenizer
+
+from punwright.runtime.device import resolve_generation_device
+from punwright.runtime.tokens import uncut
+from punwright.settings import Settings
+
+MODEL_FOLDER = "ctranslate2"
+TOKENIZER_FILE = "tokenizer.json"
+_PROMPT_TOKENS = 96
+_BATCH_SIZE = {"cpu": 32, "cuda": 256}
+_SENTENCE_END = re.compile(r"[.!?\n]")
+
+
+class Generator:
+    def __init__(self, folder: Path, settings: Settings) -> None:
+        self.device = resolve_generation_device(settings.device)
+        self.tokenizer = uncut(Tokenizer.from_file(str(folder / TOKENIZER_FILE)))
+        self.model = ctranslate2.Generator(
+            str(folder / MODEL_FOLDER),
+            self.device,
+            compute_type="float16" if self.device == "cuda" else "int8",
+            intra_threads=settings.threads,
+        )
+        pieces = self.tokenizer.decode_batch([[n] for n in range(self.tokenizer.get_vocab_size())])
+        # Special tokens decode to nothing.
+        self._ends = [
+            n for n, piece in enumerate(pieces) if not piece or _SENTENCE_END.search(piece)
+        ]
+
+    def finish_sentences(self, prompts: Sequence[str], most_tokens: int) -> list[str]:
+        """Each prompt's greedy continuation, up to the end of its sentence."""
+        starts = [e.tokens[-_PROMPT_TOKENS:] for e in self.tokenizer.encode_batch(list(prompts))]
+        results = self.model.generate_batch(
+            starts,
+            max_batch_size=_BATCH_SIZE[self.device],
+            include_prompt_in_result=False,
+            max_length=most_tokens,
+            end_token=self._ends,
+            return_end_token=True,
+            no_repeat_ngram_size=3,
+        )
+        return self.tokenizer.decode_batch([result.sequences_ids[0] for result in results])

@@ -1,0 +1,44 @@
+"""Tokenising a text so that each token can be traced to a word of the text as sent."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+
+from tokenizers import Tokenizer
+
+from punwright.text import Word, canonical
+
+NO_WORD = -1
+
+
+@dataclass(frozen=True)
+class Tokens:
+    ids: list[int]
+    words: list[Word]
+    # For each token, its word's place in `words`.
+    word_numbers: list[int]
+
+    def mask(self, start: int, end: int) -> list[int]:
+        """1 for the tokens of each word that overlaps a span of the text as sent."""
+        inside = {n for n, word in enumerate(self.words) if word.start < end and word.end > start}
+        return [int(number in inside) for number in self.word_numbers]
+
+
+def tokenize(tokenizer: Tokenizer, text: str, second: str | None = None) -> Tokens:
+    form = canonical(text)
+    encoding = tokenizer.encode(form.text, second and canonical(second).text)
+    starts = [word.canonical_start for word in form.words]
+    numbers = []
+    for (start, end), sequence in zip(encoding.offsets, encoding.sequence_ids, strict=True):
+        number = bisect_right(starts, end - 1) - 1
+        in_word = sequence == 0 and number >= 0 and start < form.words[number].canonical_end
+        numbers.append(number if in_word else NO_WORD)
+    return Tokens(encoding.ids, form.words, numbers)
+
+
+def uncut(tokenizer: Tokenizer) -> Tokenizer:
+    """A copy that never drops a text's ending, and reads `[SEP]` in a text as text."""
+    copy = Tokenizer.from_str(tokenizer.to_str())
+    copy.no_truncation()
+    copy.no_padding()
+    copy.encode_special_tokens = True
+    return copy

@@ -1,0 +1,106 @@
+"""Words and their offsets, and one spelling for texts that differ only in tokenisation."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from punwright.errors import InvalidInput
+
+# A pun is usually one of this many last words of its text.
+LAST_WORDS = 2
+
+_LETTERS = r"(?:[^\W_]|[\u0300-\u036f])+"
+_CLITIC = r"(?: ?['’] ?(?:s|t|m|d|re|ve|ll)| n ?['’] ?t)\b"
+_WORD = re.compile(rf"{_LETTERS}(?:{_CLITIC})*", re.IGNORECASE)
+_PIECE = re.compile(rf"(?P<word>{_WORD.pattern})|\S", re.IGNORECASE)
+_EDIT_MARK = re.compile(r"<([^<>]+)/>")
+
+# Every data set spells quotation marks its own way, so models never see them.
+_QUOTES = frozenset("'\"`‘’“”„«»")
+_PLAIN_PUNCTUATION = {"–": "-", "—": "-", "…": "..."}
+_NO_SPACE_BEFORE = frozenset(".,!?;:)]%-")
+_NO_SPACE_AFTER = frozenset("([$-")
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """A word's place in the text as sent, and in the canonical text."""
+
+    start: int
+    end: int
+    canonical_start: int
+    canonical_end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Canonical:
+    text: str
+    words: list[Word]
+
+
+def canonical(text: str) -> Canonical:
+    """Respace a text so that `I ' m on a roll .` and `I'm on a roll.` become the same."""
+    out = ""
+    words = []
+    for match in _PIECE.finditer(text):
+        piece = _PLAIN_PUNCTUATION.get(match[0], _respell(match[0]))
+        if piece in _QUOTES:
+            continue
+        if out and out[-1] not in _NO_SPACE_AFTER and piece[0] not in _NO_SPACE_BEFORE:
+            out += " "
+        if match["word"]:
+            words.append(Word(match.start(), match.end(), len(out), len(out) + len(piece)))
+        out += piece
+    return Canonical(out, words)
+
+
+def _respell(piece: str) -> str:
+    return unicodedata.normalize("NFC", piece.replace(" ", "").replace("’", "'"))
+
+
+def fold(word: str) -> str:
+    """A word in the form in which it is compared and looked up."""
+    return _respell(word).casefold()
+
+
+def match_case(word: str, model: str) -> str:
+    """A word with the capitals of the one whose place it takes."""
+    if len(model) > 1 and model.isupper():
+        return word.upper()
+    return word[:1].upper() + word[1:] if model[:1].isupper() else word
+
+
+def words_of(text: str) -> list[str]:
+    return [fold(word) for word in _WORD.findall(text)]
+
+
+def has_words(text: str) -> bool:
+    return _WORD.search(text) is not None
+
+
+def is_unicode(text: str) -> bool:
+    """JSON can carry half of a surrogate pair, which no tokenizer or encoder accepts."""
+    return re.search("[\ud800-\udfff]", text) is None
+
+
+def text_key(text: str) -> str:
+    """Equal for texts that differ only in case, spacing or punctuation."""
+    return "".join(words_of(text)).replace("'", "")
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """A headline after its marked word was swapped; `start` and `end` hold the new word."""
+
+    text: str
+    start: int
+    end: int
+    replaced: str
+
+
+def apply_edit(original: str, edit: str) -> Edit:
+    marks = list(_EDIT_MARK.finditer(original))
+    if len(marks) != 1:
+        raise InvalidInput(f"original must mark one word as <word/>, and it marks {len(marks)}")
+    start, end = marks[0].span()
+    return Edit(original[:start] + edit + original[end:], start, start + len(edit), marks[0][1])

@@ -1,0 +1,76 @@
+"""The services, their queues, and the operations that travel on each queue."""
+
+from dataclasses import dataclass
+
+from punwright.models.entry import Role
+
+
+@dataclass(frozen=True)
+class Queue:
+    """One worker process reads each queue, so a slow queue never holds up a quick one."""
+
+    name: str
+    service: str
+    roles: tuple[Role, ...]
+
+
+@dataclass(frozen=True)
+class Operation:
+    """A function from a list of items to a list of results of the same length."""
+
+    name: str
+    queue: Queue
+    # Items per task. It bounds how long a direct call waits behind a job.
+    chunk_size: int
+    # The role whose chosen model the handler is told about, as `model`.
+    role: Role | None = None
+
+
+AUGMENT_QUEUE = Queue("augment", "augment", ("wordnet", "tagger"))
+GENERATE_QUEUE = Queue("generate", "augment", ("extension",))
+FILTER_QUEUE = Queue("filter", "filter", ("similarity",))
+CLASSIFY_QUEUE = Queue("classify", "classify", ("pun", "similarity", "wordnet"))
+FUNNINESS_QUEUE = Queue("funniness", "funniness", ("funniness",))
+PHONETIC_QUEUE = Queue("phonetic", "phonetic", ("vectors",))
+
+QUEUES = {
+    queue.name: queue
+    for queue in (
+        AUGMENT_QUEUE,
+        GENERATE_QUEUE,
+        FILTER_QUEUE,
+        CLASSIFY_QUEUE,
+        FUNNINESS_QUEUE,
+        PHONETIC_QUEUE,
+    )
+}
+SERVICES = tuple(dict.fromkeys(queue.service for queue in QUEUES.values()))
+
+DETECT = Operation("classify.detect", CLASSIFY_QUEUE, 64, "pun")
+EXPLAIN = Operation("classify.explain", CLASSIFY_QUEUE, 64)
+SCORE = Operation("funniness.score", FUNNINESS_QUEUE, 64, "funniness")
+JUDGE = Operation("filter.judge", FILTER_QUEUE, 128, "similarity")
+RELATED = Operation("phonetic.related", PHONETIC_QUEUE, 4)
+SOUNDS_LIKE = Operation("phonetic.sounds_like", PHONETIC_QUEUE, 16)
+SIMILARITY = Operation("phonetic.similarity", PHONETIC_QUEUE, 64)
+PAIRS = Operation("phonetic.pairs", PHONETIC_QUEUE, 4)
+ECHOES = Operation("phonetic.echoes", PHONETIC_QUEUE, 64)
+
+STRATEGIES = {
+    "wordnet": Operation("augment.wordnet", AUGMENT_QUEUE, 32),
+    "extend": Operation("augment.extend", GENERATE_QUEUE, 8, "extension"),
+}
+
+OPERATIONS = (
+    *(DETECT, EXPLAIN, SCORE, JUDGE),
+    *(RELATED, SOUNDS_LIKE, SIMILARITY, PAIRS, ECHOES),
+    *STRATEGIES.values(),
+)
+
+
+def queues_of(*services: str) -> list[Queue]:
+    return [queue for queue in QUEUES.values() if queue.service in services]
+
+
+def roles_of(*services: str) -> list[Role]:
+    return list(dict.fromkeys(role for queue in queues_of(*services) for role in queue.roles))
