@@ -1,0 +1,1 @@
+"""Starting the stack's processes, keeping them alive and stopping them."""

@@ -1,0 +1,1 @@
+"""Celery on Redis: messages, the worker, and which workers are alive."""

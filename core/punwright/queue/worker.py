@@ -1,0 +1,97 @@
+"""The Celery worker for one queue. Its spawned pool child imports this module again."""
+
+import logging
+import os
+import signal
+from pkgutil import resolve_name
+from typing import Any
+
+from celery import Celery, Task, signals
+from celery.exceptions import Reject
+
+from punwright.handlers import Loaders
+from punwright.jobs.runner import JobRunner
+from punwright.jobs.store import JobStore
+from punwright.models.store import ModelStore
+from punwright.queue.app import REDIS_ERRORS, connect, make_app
+from punwright.queue.executor import Executor
+from punwright.queue.messages import Message
+from punwright.queue.presence import Beacon
+from punwright.schemas.system import ModelPin
+from punwright.settings import load_settings
+from punwright.topology import OPERATIONS, QUEUES, Operation, Queue
+
+_QUEUE_VARIABLE = "_PUNWRIGHT_QUEUE"
+
+log = logging.getLogger(__name__)
+settings = load_settings()
+app = make_app(settings)
+app.conf.imports = [__name__]
+
+
+class _Child:
+    """What the pool child holds between tasks."""
+
+    beacon: Beacon
+    executor: Executor
+
+
+def run_worker(queue: Queue) -> int:
+    os.environ[_QUEUE_VARIABLE] = queue.name
+    app.set_current()
+    worker = app.Worker(
+        hostname=f"{queue.name}.{os.getpid()}@{os.uname().nodename}",
+        queues=[queue.name],
+        pool_cls="prefork",
+        loglevel="INFO",
+        quiet=True,
+        without_gossip=True,
+        without_mingle=True,
+    )
+    worker.start()
+    return int(worker.exitcode or 0)
+
+
+@signals.worker_process_init.connect  # type: ignore[untyped-decorator]
+def _load_models(**_: Any) -> None:
+    queue = QUEUES[os.environ[_QUEUE_VARIABLE]]
+    _Child.beacon = Beacon(connect(settings), queue.name)
+    try:
+        store = ModelStore(settings)
+        loaders: Loaders = resolve_name(f"punwright_{queue.service}.tasks:LOADERS")
+        handlers = loaders[queue](store)
+        models = [
+            ModelPin(name=model.name, role=role, digest=model.digest)
+            for role in queue.roles
+            for model in store.served(role)
+        ]
+    except Exception:
+        # Celery would log this and go on taking tasks that the child cannot run.
+        log.exception("the %s worker could not load its models", queue.name)
+        _Child.beacon.stop()
+        os.kill(os.getppid(), signal.SIGKILL)
+        os._exit(1)
+    redis = connect(settings, patience=60)
+    _Child.executor = Executor(handlers, models, redis, JobRunner(JobStore(redis), app))
+    _Child.beacon.announce_ready(models)
+
+
+@signals.worker_process_shutdown.connect  # type: ignore[untyped-decorator]
+def _withdraw(**_: Any) -> None:
+    _Child.beacon.stop()
+
+
+def _register(app: Celery, operation: Operation) -> None:
+    def run(task: Task, message: str) -> str:
+        try:
+            parsed = Message.model_validate_json(message)
+            return _Child.executor.execute(operation, parsed, task.request.id)
+        except REDIS_ERRORS as error:
+            # Acknowledging now would leave a hole in a job.
+            raise Reject(error, requeue=True) from error
+
+    app.task(run, name=operation.name, bind=True)
+
+
+for _operation in OPERATIONS:
+    _register(app, _operation)

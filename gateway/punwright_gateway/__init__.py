@@ -1,0 +1,1 @@
+"""The REST gateway: it validates, batches and composes, and runs no model."""

@@ -1,0 +1,1 @@
+"""The endpoints. Each validates, calls the backend and returns."""
