@@ -1,0 +1,1 @@
+"""The augment service: variants of a text that leave its joke alone."""

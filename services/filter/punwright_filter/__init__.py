@@ -1,0 +1,1 @@
+"""The filter service: is a candidate a usable variant of its original?"""

@@ -1,0 +1,1 @@
+"""The phonetic service: words that sound alike, within and across categories."""

@@ -1,0 +1,1 @@
+"""One module per way of scoring how alike two sounds are."""

@@ -1,0 +1,1 @@
+"""Training and scoring the models that the services run."""
