@@ -1,0 +1,33 @@
+import os
+
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from punwright.models.store import ModelStore
+from punwright.settings import Settings
+from punwright.topology import SERVICES, roles_of
+from tests.stack import Site
+
+hypothesis_settings.register_profile("quick", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("quick")
+
+# A developer's own Redis and models must stay out of the tests; only the cache is shared.
+os.environ["PUNWRIGHT_CACHE_DIR"] = str(Settings().cache_dir)
+Settings.model_config["env_file"] = None
+for name in [name for name in os.environ if name.startswith("PUNWRIGHT_")]:
+    if name != "PUNWRIGHT_CACHE_DIR":
+        del os.environ[name]
+
+
+@pytest.fixture(scope="session")
+def store():
+    store = ModelStore(Settings(device="cpu"))
+    for role in roles_of(*SERVICES):
+        store.pull(role)
+    return store
+
+
+@pytest.fixture(scope="session")
+def stack(store, tmp_path_factory):
+    with Site(tmp_path_factory.mktemp("stack")).up() as site:
+        yield site
