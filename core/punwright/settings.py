@@ -35,6 +35,7 @@ class Settings(BaseSettings):
     threads: int = Field(0, ge=0)
     models: list[Entry] = []
     default_models: dict[Role, str] = {}
+    pronunciations: Path | None = None
 
     call_timeout: float = Field(300, gt=0)
     job_retention_days: float = Field(7, gt=0)

@@ -31,7 +31,7 @@ GENERATE_QUEUE = Queue("generate", "augment", ("extension",))
 FILTER_QUEUE = Queue("filter", "filter", ("similarity",))
 CLASSIFY_QUEUE = Queue("classify", "classify", ("pun", "similarity", "wordnet"))
 FUNNINESS_QUEUE = Queue("funniness", "funniness", ("funniness",))
-PHONETIC_QUEUE = Queue("phonetic", "phonetic", ("vectors",))
+PHONETIC_QUEUE = Queue("phonetic", "phonetic", ("vectors", "sounds"))
 
 QUEUES = {
     queue.name: queue
@@ -54,6 +54,8 @@ RELATED = Operation("phonetic.related", PHONETIC_QUEUE, 4)
 SOUNDS_LIKE = Operation("phonetic.sounds_like", PHONETIC_QUEUE, 16)
 SIMILARITY = Operation("phonetic.similarity", PHONETIC_QUEUE, 64)
 PAIRS = Operation("phonetic.pairs", PHONETIC_QUEUE, 4)
+DOMAINS = Operation("phonetic.domains", PHONETIC_QUEUE, 4)
+SEARCH = Operation("phonetic.search", PHONETIC_QUEUE, 16)
 ECHOES = Operation("phonetic.echoes", PHONETIC_QUEUE, 64)
 
 STRATEGIES = {
@@ -63,7 +65,7 @@ STRATEGIES = {
 
 OPERATIONS = (
     *(DETECT, EXPLAIN, SCORE, JUDGE),
-    *(RELATED, SOUNDS_LIKE, SIMILARITY, PAIRS, ECHOES),
+    *(RELATED, SOUNDS_LIKE, SIMILARITY, PAIRS, DOMAINS, SEARCH, ECHOES),
     *STRATEGIES.values(),
 )
 

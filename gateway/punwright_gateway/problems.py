@@ -51,6 +51,10 @@ def describe_fields(errors: Iterable[Mapping[str, Any]], inside: str = "") -> st
         elif isinstance(error.get("input"), bytes):
             message = "send JSON, with the header `Content-Type: application/json`"
         path = "".join(f"[{part}]" if isinstance(part, int) else f".{part[:60]}" for part in place)
+        if not path and message.startswith("Value error, "):
+            # A rule about several fields names them itself.
+            faults.append(message.removeprefix("Value error, "))
+            continue
         faults.append(
             f"{path.removeprefix('.') or 'body'}: {message.removeprefix('Value error, ')}"
         )

@@ -162,8 +162,10 @@ def test_every_example_in_the_docs_page_works(stack):
         if "/jobs" in path:
             continue
         ((method, operation),) = methods.items()
-        required = [each for each in operation.get("parameters", []) if each["required"]]
-        query = {each["name"]: each["schema"]["examples"][0] for each in required}
+        parameters = {each["name"]: each["schema"] for each in operation.get("parameters", [])}
+        query = {
+            name: each["examples"][0] for name, each in parameters.items() if "examples" in each
+        }
         body = None
         if "requestBody" in operation:
             name = operation["requestBody"]["content"]["application/json"]["schema"]["$ref"]
@@ -172,7 +174,7 @@ def test_every_example_in_the_docs_page_works(stack):
         assert response.status_code == 200, path
         assert '"error"' not in response.text
         tried.append(path)
-    assert len(tried) >= 13
+    assert len(tried) >= 15
     for address in re.findall(r'(?:src|href)="([^"]+)"', stack.http.get("/docs").text):
         assert address.startswith("/")
         assert stack.http.get(address).status_code == 200
@@ -191,7 +193,7 @@ def test_models_lists_what_runs(stack):
 
 def test_flower_and_the_logs_show_tasks_but_no_text(stack):
     stack.call("analyze", texts=["The quokka is a secretive marsupial."])
-    stack.ask("sounds-like", word="secretive")
+    stack.ask("sounds-like", word="quokka secretive")
     form = {"draw": 1, "start": 0, "length": 5000, "search[value]": ""}
     form |= {"order[0][column]": 0, "columns[0][data]": "name", "order[0][dir]": "asc"}
 

@@ -82,7 +82,7 @@ def test_a_bare_install_is_a_client_and_says_what_a_stack_needs(wheel, stack, tm
 @pytest.mark.installs
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_an_install_analyzes_outside_the_checkout(source, wheel, store, tmp_path):
-    url = wheel.as_uri() if source == "wheel" else f"git+{ROOT.as_uri()}"
+    url = wheel.as_uri() if source == "wheel" else f"git+file://localhost{ROOT}"
     done = Site(tmp_path, installed(tmp_path, f"punwright[all] @ {url}")).run(
         "analyze", "I used to be a banker, but I lost interest."
     )

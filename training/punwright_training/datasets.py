@@ -26,6 +26,7 @@ class PunExample:
     is_pun: bool
     span: tuple[int, int] | None = None
     heterographic: bool | None = None
+    target: str | None = None
 
     @property
     def texts(self) -> list[str]:
@@ -59,7 +60,8 @@ def read_pun_examples(path: Path) -> list[PunExample]:
         if not is_pun:
             return PunExample(text, False)
         span = find_span(text, str(cell("pun_word", "w_p") or ""), cell("pun_start"))
-        return PunExample(text, True, span, _KINDS.get(str(cell("kind", "is_het")).lower()))
+        kind = _KINDS.get(str(cell("kind", "is_het")).lower())
+        return PunExample(text, True, span, kind, cell("target", "w_a") or None)
 
     return _read(path, example)
 

@@ -21,7 +21,7 @@ from punwright.runtime.device import resolve_device
 from punwright.runtime.tokens import uncut
 from punwright.runtime.torch_backend import torch_backend
 from punwright.runtime.tuned import TunedNetwork
-from punwright_training.card import write_card
+from punwright_training.card import require_empty, write_card
 from punwright_training.datasets import E, held_out_keys, without
 from punwright_training.options import TrainOptions
 
@@ -60,8 +60,7 @@ class Task(ABC, Generic[E]):
 
 def train(task: Task[E], options: TrainOptions) -> None:
     """Train, and keep in `options.out` the epoch that scores best on the dev file."""
-    if options.out.exists() and (options.out.is_file() or any(options.out.iterdir())):
-        raise InvalidInput(f"--out: {options.out} is not empty; choose another or remove it")
+    require_empty(options.out)
     dev = task.read(options.dev)
     held_out = held_out_keys([options.dev, *options.exclude])
     given = [example for path in options.files for example in task.read(path)]

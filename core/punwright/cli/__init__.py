@@ -14,7 +14,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (serve.up, analyze.analyze, train.train):
+for command in (serve.up, analyze.analyze, train.train, train.train_sounds):
     app.command()(command)
 for part in (serve.worker, serve.gateway, serve.flower, serve.health):
     app.command(rich_help_panel="One part of the stack")(part)

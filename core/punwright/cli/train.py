@@ -20,19 +20,23 @@ class TaskName(StrEnum):
 _EPOCHS = {TaskName.pun: 6, TaskName.funniness: 2}
 
 
+Files = Annotated[list[Path], typer.Argument(exists=True, dir_okay=False, help="Labelled files.")]
+Out = Annotated[Path, typer.Option(help="A new folder for the model.")]
+Exclude = Annotated[
+    list[Path] | None,
+    typer.Option(exists=True, dir_okay=False, help="Never train on this file's texts."),
+]
+DataTerms = Annotated[str, typer.Option(help="For the model card.")]
+
+
 def train(
     task: Annotated[TaskName, typer.Argument(help="The model to train.")],
-    files: Annotated[
-        list[Path], typer.Argument(exists=True, dir_okay=False, help="Labelled files.")
-    ],
+    files: Files,
     dev: Annotated[
         Path, typer.Option(exists=True, dir_okay=False, help="Labelled file that picks the epoch.")
     ],
-    out: Annotated[Path, typer.Option(help="A new folder for the model.")],
-    exclude: Annotated[
-        list[Path] | None,
-        typer.Option(exists=True, dir_okay=False, help="Never train on this file's texts."),
-    ] = None,
+    out: Out,
+    exclude: Exclude = None,
     encoder: Annotated[str, typer.Option(help="Hub id or folder.")] = "FacebookAI/roberta-base",
     epochs: Annotated[
         int | None, typer.Option(min=1, show_default="6 for pun, 2 for funniness")
@@ -44,7 +48,7 @@ def train(
     everyday: Annotated[
         bool, typer.Option(help="Show the pun model WordNet's example sentences as non-puns.")
     ] = True,
-    data_terms: Annotated[str, typer.Option(help="For the model card.")] = "not stated",
+    data_terms: DataTerms = "not stated",
 ) -> None:
     """Train a pun or funniness model on labelled files."""
     require_extra("train")
@@ -75,6 +79,31 @@ def train(
         loop.train(PunTask(everyday_sentences(ModelStore(settings)) if everyday else ()), options)
     else:
         loop.train(FunninessTask(), options)
+
+
+def train_sounds(
+    files: Files,
+    out: Out,
+    exclude: Exclude = None,
+    epochs: Annotated[int, typer.Option(min=1, help="Of the pronunciation guesser.")] = 6,
+    seed: int = 0,
+    data_terms: DataTerms = "not stated",
+) -> None:
+    """Train the phonetic service's alignment costs and pronunciation guesser."""
+    require_extra("train")
+    from punwright.models.store import ModelStore
+    from punwright_training.sounds.train import train_sounds
+
+    train_sounds(
+        files,
+        exclude or [],
+        out,
+        ModelStore(load_settings()),
+        epochs=epochs,
+        seed=seed,
+        command=_command_for_card(out),
+        data_terms=data_terms,
+    )
 
 
 def _command_for_card(out: Path) -> str:

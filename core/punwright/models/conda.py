@@ -18,9 +18,9 @@ from punwright.models.entry import CondaFile
 def fetch_folder(package: CondaFile, size_mb: int | None, scratch: Path) -> Path:
     """Download a package into `scratch`, and unpack only the wanted folder."""
     name = Path(package.file).name
-    archive = scratch / name
-    with archive.open("wb") as out:
-        sha256 = _download(package.file, size_mb, out)
+    archive, out = scratch / name, scratch / "unpacked"
+    with archive.open("wb") as file:
+        sha256 = _download(package.file, size_mb, file)
     if sha256 != package.sha256:
         raise SetupError(f"{name} arrived damaged (its SHA-256 differs); try again")
 
@@ -28,13 +28,15 @@ def fetch_folder(package: CondaFile, size_mb: int | None, scratch: Path) -> Path
         progress_bar(in_bytes=True) as bar,
         bar.open(archive, "rb", description="  unpacking") as stream,
     ):
+        places = {package.folder: out} | {each: out / Path(each).name for each in package.also}
         for tar, member in stream_conda_component(name, stream):
-            if member.isfile() and Path(member.name).is_relative_to(package.folder):
-                # Naming the file ourselves keeps the archive's links and modes out.
-                target = scratch / member.name
-                target.parent.mkdir(parents=True, exist_ok=True)
-                tar.makefile(member, str(target))
-    return scratch / package.folder
+            for folder, place in places.items():
+                if member.isfile() and member.name.startswith(f"{folder}/"):
+                    # Naming the file ourselves keeps the archive's links and modes out.
+                    target = place / member.name.removeprefix(f"{folder}/")
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    tar.makefile(member, str(target))
+    return out
 
 
 def _download(file: str, size_mb: int | None, out: BinaryIO) -> str:

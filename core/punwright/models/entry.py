@@ -5,7 +5,9 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-Role = Literal["pun", "funniness", "similarity", "extension", "wordnet", "tagger", "vectors"]
+Role = Literal[
+    "pun", "funniness", "similarity", "extension", "wordnet", "tagger", "vectors", "sounds"
+]
 
 
 class CondaFile(BaseModel):
@@ -16,6 +18,8 @@ class CondaFile(BaseModel):
     file: str
     sha256: str
     folder: str
+    # Further folders, which are put inside the first.
+    also: tuple[str, ...] = ()
 
 
 class Entry(BaseModel):

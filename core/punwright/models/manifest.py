@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel
 
@@ -29,16 +29,19 @@ class Manifest(BaseModel):
 
     @classmethod
     def read(cls, folder: Path, task: str) -> Self:
-        path = folder / MANIFEST_FILE
-        if not path.is_file():
-            raise SetupError(f"{folder} has no {MANIFEST_FILE}: `punwright train` makes one")
-        fields = json.loads(path.read_text("utf-8"))
-        if fields.get("format_version") != FORMAT_VERSION:
-            raise SetupError(
-                f"{path} has format version {fields.get('format_version')}, and this Punwright "
-                f"reads version {FORMAT_VERSION}: upgrade Punwright"
-            )
-        manifest = cls(**fields)
+        manifest = cls(**read_versioned(folder / MANIFEST_FILE))
         if manifest.task != task:
             raise SetupError(f"{folder} holds a {manifest.task} model, not a {task} model")
         return manifest
+
+
+def read_versioned(path: Path) -> dict[str, Any]:
+    if not path.is_file():
+        raise SetupError(f"{path.parent} has no {path.name}, which training writes")
+    fields: dict[str, Any] = json.loads(path.read_text("utf-8"))
+    if fields.get("format_version") != FORMAT_VERSION:
+        raise SetupError(
+            f"{path} has format version {fields.get('format_version')}, and this Punwright "
+            f"reads version {FORMAT_VERSION}: upgrade Punwright"
+        )
+    return fields

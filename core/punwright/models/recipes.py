@@ -15,9 +15,11 @@ class Recipe:
     converter: str
     # Raise it when the converter's output changes, and caches are rebuilt.
     version: int = 1
+    # Roles whose default models the converter is given too, each as a folder by the role's name.
+    needs: tuple[Role, ...] = ()
 
-    def load(self) -> Callable[[Path, Path], None]:
-        converter: Callable[[Path, Path], None] = resolve_name(self.converter)
+    def load(self) -> Callable[..., None]:
+        converter: Callable[..., None] = resolve_name(self.converter)
         return converter
 
 
@@ -33,4 +35,5 @@ RECIPES: dict[Role, Recipe] = {
     "wordnet": Recipe("punwright.models.recipes:copy_files"),
     "tagger": Recipe("punwright.models.recipes:copy_files"),
     "vectors": Recipe("punwright.lexicon.vectors:convert"),
+    "sounds": Recipe("punwright_phonetic.index:build", needs=("wordnet", "vectors")),
 }

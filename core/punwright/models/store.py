@@ -6,6 +6,7 @@ import shutil
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -50,6 +51,8 @@ class ModelStore:
 
     def pull(self, role: Role, *, retry_refused: bool = False) -> None:
         """Fetch and convert whatever `served` would miss."""
+        for needed in RECIPES[role].needs:
+            self.pull(needed)
         choices = default_choices(self.settings, role)
         if retry_refused or not any(map(self.find, choices)):
             self._pull_first_available(choices)
@@ -57,6 +60,9 @@ class ModelStore:
             self._pull_entry(entry)
 
     def find(self, entry: Entry) -> Model | None:
+        needs = [default_choices(self.settings, role) for role in RECIPES[entry.role].needs]
+        if not all(any(map(self.find, choices)) for choices in needs):
+            return None
         folder = self._folder(entry)
         if not folder.is_dir():
             return None
@@ -88,7 +94,7 @@ class ModelStore:
             context = multiprocessing.get_context("spawn")
             with ProcessPoolExecutor(1, mp_context=context) as pool:
                 try:
-                    pool.submit(_build, entry, folder).result()
+                    pool.submit(_build, entry, folder, self._needed_by(entry)).result()
                 except BrokenProcessPool:
                     raise SetupError(
                         f"converting {entry.name} was killed, most likely for lack of memory"
@@ -96,7 +102,11 @@ class ModelStore:
 
     def _folder(self, entry: Entry) -> Path:
         version = RECIPES[entry.role].version
-        return self._root / f"{entry.name}-{entry.role}{version}-{_identity(entry)}"
+        identity = _with_needs(_identity(entry), self._needed_by(entry))
+        return self._root / f"{entry.name}-{entry.role}{version}-{identity}"
+
+    def _needed_by(self, entry: Entry) -> list[Model]:
+        return [self.default(role) for role in RECIPES[entry.role].needs]
 
 
 def _local_source(entry: Entry) -> Path | None:
@@ -115,16 +125,26 @@ def _identity(entry: Entry) -> str:
     hashes = []
     for path in sorted(source.rglob("*")) if source.is_dir() else [source]:
         if path.is_file() and path.suffix != ".md":
-            with path.open("rb") as stream:
-                hashes.append(hashlib.file_digest(stream, "sha256").hexdigest())
+            hashes.append(_file_hash(path, path.stat().st_mtime_ns))
     return _short_hash("".join(hashes))
+
+
+@cache
+def _file_hash(path: Path, modified: int) -> str:
+    """A user's vector file may be gigabytes, so a process reads each version of it once."""
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def _with_needs(digest: str, needed: list[Model]) -> str:
+    return _short_hash(digest + "".join(model.digest for model in needed)) if needed else digest
 
 
 def _short_hash(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
-def _build(entry: Entry, folder: Path) -> None:
+def _build(entry: Entry, folder: Path, needed: list[Model]) -> None:
     """Convert beside the final folder and rename, so that a folder that exists is whole."""
     scratch = Path(f"{folder}.partial")
     shutil.rmtree(scratch, ignore_errors=True)
@@ -132,10 +152,10 @@ def _build(entry: Entry, folder: Path) -> None:
     out.mkdir(parents=True)
     try:
         source = _fetch(entry, scratch)
-        RECIPES[entry.role].load()(source, out)
+        RECIPES[entry.role].load()(source, out, **{m.role: m.folder for m in needed})
         # A snapshot is named after its commit, which an entry without a revision leaves open.
         digest = _short_hash(f"{entry.hub}@{source.name}") if entry.hub else _identity(entry)
-        (out / _DIGEST_FILE).write_text(digest)
+        (out / _DIGEST_FILE).write_text(_with_needs(digest, needed))
         out.rename(folder)
     except PunwrightError:
         raise

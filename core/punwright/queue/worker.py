@@ -1,5 +1,6 @@
 """The Celery worker for one queue. Its spawned pool child imports this module again."""
 
+import gc
 import logging
 import os
 import signal
@@ -73,6 +74,8 @@ def _load_models(**_: Any) -> None:
         os._exit(1)
     redis = connect(settings, patience=60)
     _Child.executor = Executor(handlers, models, redis, JobRunner(JobStore(redis), app))
+    # Lexicons are millions of objects, and each full collection would pause a call to walk them.
+    gc.freeze()
     _Child.beacon.announce_ready(models)
 
 

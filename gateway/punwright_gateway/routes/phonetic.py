@@ -6,12 +6,16 @@ from fastapi import APIRouter, Query
 
 from punwright import topology
 from punwright.schemas.phonetic import (
+    DomainsQuery,
+    DomainsResponse,
     PairsQuery,
     PairsResponse,
     RelatedQuery,
+    SearchQuery,
     SimilarityQuery,
     SimilarityResponse,
     SoundsLikeQuery,
+    SoundsLikeResponse,
     WordsResponse,
 )
 from punwright_gateway.backend import UsesBackend
@@ -21,11 +25,11 @@ router = APIRouter(prefix="/v1/phonetic", tags=["phonetic"])
 
 @router.get("/related", response_model=WordsResponse)
 async def related(query: Annotated[RelatedQuery, Query()], backend: UsesBackend) -> Any:
-    """List the words of a category."""
+    """List the members of a category."""
     return await backend.ask(topology.RELATED, query)
 
 
-@router.get("/sounds-like", response_model=WordsResponse)
+@router.get("/sounds-like", response_model=SoundsLikeResponse)
 async def sounds_like(query: Annotated[SoundsLikeQuery, Query()], backend: UsesBackend) -> Any:
     """List the words that sound most like a word or phrase."""
     return await backend.ask(topology.SOUNDS_LIKE, query)
@@ -41,3 +45,15 @@ async def similarity(query: Annotated[SimilarityQuery, Query()], backend: UsesBa
 async def pairs(query: Annotated[PairsQuery, Query()], backend: UsesBackend) -> Any:
     """Find words of two categories that sound alike."""
     return await backend.ask(topology.PAIRS, query)
+
+
+@router.get("/domains", response_model=DomainsResponse)
+async def domains(query: Annotated[DomainsQuery, Query()], backend: UsesBackend) -> Any:
+    """Find domain names that pun on their ending. Whether one is taken is not checked."""
+    return await backend.ask(topology.DOMAINS, query)
+
+
+@router.get("/search", response_model=WordsResponse)
+async def search(query: Annotated[SearchQuery, Query()], backend: UsesBackend) -> Any:
+    """List the words that pass the sound filters, commonest first."""
+    return await backend.ask(topology.SEARCH, query)

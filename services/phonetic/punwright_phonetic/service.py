@@ -1,88 +1,180 @@
-"""Category lists, sound-alikes and pairs."""
+"""The answers to each phonetic query."""
 
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import islice, product
+from itertools import islice
 
-import numpy as np
-import pronouncing
-
-from punwright.errors import InvalidInput
 from punwright.handlers import Result
-from punwright.lexicon.offensive import is_offensive
 from punwright.lexicon.vectors import WordVectors
 from punwright.models.store import ModelStore
+from punwright.schemas import phonetic as schemas
 from punwright.text import words_of
-from punwright_phonetic.methods.ngram import Sound, vectors
+from punwright_phonetic.blends import Blender
+from punwright_phonetic.categories.members import Categories
+from punwright_phonetic.costs import overlap_scoring, read_weights
+from punwright_phonetic.domains import endings, find_domains
+from punwright_phonetic.methods import METHODS
+from punwright_phonetic.pairs import PairFinder
+from punwright_phonetic.phonemes import Sound, spell_out
+from punwright_phonetic.pronouncer import (
+    Ear,
+    Pronouncer,
+    Spoken,
+    normal_form,
+    read_own_pronunciations,
+)
+from punwright_phonetic.sound_alikes import SoundAlikes
+from punwright_phonetic.sound_filters import SoundFilter
+from punwright_phonetic.spelling import Speller
+from punwright_phonetic.vocabulary import Vocabulary
 
-_LIST_LENGTH = 200
+# Filters choose among this many members; further down, a list is no longer about its category.
+_MEMBERS_FILTERED = 1_500
+_DOMAIN_MEMBERS = 300
+_ECHOES_PER_WORD = 8
+_LONGEST_ECHOED_WORD = 30
+_PLAIN = schemas.WordFilters()
 
-
-def _sounds(phrase: str) -> list[Sound]:
-    parts = [pronouncing.phones_for_word(word) for word in words_of(phrase)]
-    return [tuple(" ".join(each).split()) for each in islice(product(*parts), 16) if each]
-
-
-def _known_sounds(phrase: str) -> list[Sound]:
-    if not (sounds := _sounds(phrase)):
-        raise InvalidInput(f"no pronunciation is known for {phrase!r}")
-    return sounds
+Scored = list[tuple[Spoken, float]]
 
 
 class PhoneticService:
     def __init__(self, store: ModelStore) -> None:
-        self._vectors = WordVectors(store.default("vectors").folder)
-        self._spoken = [
-            (word, sound)
-            for word in self._vectors.words
-            if not is_offensive(word)
-            for sound in _sounds(word)
+        folder = store.default("sounds").folder
+        speller = Speller(folder)
+        self._vocabulary = Vocabulary(folder)
+        self._methods = {name: method(folder) for name, method in METHODS.items()}
+        own = read_own_pronunciations(store.settings.pronunciations)
+        self._pronouncer = Pronouncer(self._vocabulary, speller, own)
+        self._sound_alikes = SoundAlikes(folder, self._vocabulary, self._methods)
+        self._blender = Blender(
+            overlap_scoring(read_weights(folder)),
+            speller.letter_sounds,
+            self._vocabulary.words[: self._vocabulary.searchable],
+        )
+        vectors = WordVectors(store.default("vectors").folder)
+        self._categories = Categories(folder / "categories", vectors, self._vocabulary)
+        self._pairs = PairFinder(self._vocabulary, vectors)
+        self._echoes = lru_cache(30_000)(self._find_echoes)
+
+    def related(self, query: schemas.RelatedQuery) -> Result:
+        ear = self._pronouncer.ear(query)
+        members = self._members(query.category, "category", query.limit, query, ear)
+        return {"results": _listed(members)}
+
+    def search(self, query: schemas.SearchQuery) -> Result:
+        ear = self._pronouncer.ear(query)
+        return {"results": _scored(self._sound_alikes.commonest(ear, query, query.limit))}
+
+    def sounds_like(self, query: schemas.SoundsLikeQuery) -> Result:
+        ear = self._pronouncer.ear(query)
+        spoken = ear.require(query.word, "word")
+        return {
+            "results": _scored(
+                self._sound_alikes.find(spoken, ear, query.method, query, query.limit)
+            ),
+            "pronunciations": [_pronunciation(spoken, sound) for sound in spoken.sounds],
+            "guessed": spoken.guessed,
+        }
+
+    def similarity(self, query: schemas.SimilarityQuery) -> Result:
+        ear = self._pronouncer.ear(query)
+        a, b = ear.require(query.a, "a"), ear.require(query.b, "b")
+        scores = self._methods[query.method].similarity(a.sounds, b.sounds)
+        row, column = divmod(int(scores.argmax()), len(b.sounds))
+        return {
+            "score": round(float(scores[row, column]), 4),
+            "a": _pronunciation(a, a.sounds[row]),
+            "b": _pronunciation(b, b.sounds[column]),
+            "guessed": a.guessed or b.guessed,
+        }
+
+    def pairs(self, query: schemas.PairsQuery) -> Result:
+        ear = self._pronouncer.ear(query)
+        given = {"left": (query.left, query.left_words), "right": (query.right, query.right_words)}
+        lists = {}
+        for side, (category, words) in given.items():
+            is_filtered = query.filter_side in (side, "both")
+            filters = query if is_filtered else schemas.WordFilters(offensive=query.offensive)
+            lists[side] = (
+                self._members(category, side, query.list_size, filters, ear)
+                if category
+                else _own_list(words, f"{side}_words", filters, ear)
+            )
+        sides = dict(lists)
+        if query.pin:
+            empty = next((side for side, sources in given.items() if not any(sources)), None)
+            side = query.pin_side or empty or _side_of(query.pin, lists)
+            sides[side] = [(ear.require(query.pin, "pin"), 1.0)]
+
+        method = self._methods[query.method]
+        found = self._pairs.best(sides["left"], sides["right"], method, query.limit)
+        results = [
+            {"left": pair.left.text, "right": pair.right.text, "score": round(pair.score, 4)}
+            | self._blender.describe(pair.left, pair.left_sound, pair.right, pair.right_sound)
+            for pair in found
         ]
-        self._matrix = vectors([sound for _, sound in self._spoken]).T.tocsr()
-        self._nearest = lru_cache(50_000)(self._find_nearest)
+        return {side: _listed(members) for side, members in lists.items()} | {"results": results}
 
-    def related(self, category: str, limit: int) -> Result:
-        words = [word for word in words_of(category) if word in self._vectors]
-        if not words:
-            raise InvalidInput(f"category: {category!r} is not a known word")
-        scores = self._vectors.matrix @ np.mean([self._vectors[word] for word in words], 0)
-        near = [
-            (self._vectors.words[r], float(scores[r])) for r in np.argsort(-scores)[1 : limit * 3]
-        ]
-        usable = [(w, s) for w, s in near if _sounds(w) and not is_offensive(w)]
-        return {"results": [{"word": w, "score": round(s, 4)} for w, s in usable[:limit]]}
-
-    def sounds_like(self, word: str, limit: int, method: str) -> Result:
-        _known_sounds(word)
-        return {"results": self._nearest(" ".join(words_of(word)), limit)}
-
-    def similarity(self, a: str, b: str, method: str) -> Result:
-        scores = vectors(_known_sounds(a)) @ vectors(_known_sounds(b)).T
-        return {"score": round(float(scores.max()), 4)}
-
-    def pairs(self, left: str, right: str, pin: str | None, limit: int, method: str) -> Result:
-        lists = [self.related(side, _LIST_LENGTH)["results"] for side in (left, right)]
-        words = [[pin] if pin else [e["word"] for e in lists[0]], [e["word"] for e in lists[1]]]
-        lefts, rights = ([(w, s) for w in side for s in _known_sounds(w)] for side in words)
-        scores = (vectors([s for _, s in lefts]) @ vectors([s for _, s in rights]).T).toarray()
-        best: dict[tuple[str, str], float] = {}
-        for row, column in zip(
-            *np.unravel_index(np.argsort(-scores, None), scores.shape), strict=True
-        ):
-            if len(best) < limit and lefts[row][0] != rights[column][0]:
-                best.setdefault((lefts[row][0], rights[column][0]), float(scores[row, column]))
-        results = [{"left": a, "right": b, "score": round(s, 4)} for (a, b), s in best.items()]
-        return {"left": lists[0], "right": lists[1], "results": results}
+    def domains(self, query: schemas.DomainsQuery) -> Result:
+        ear = self._pronouncer.ear(query)
+        members = (
+            self._members(query.category, "category", _DOMAIN_MEMBERS, query, ear)
+            if query.category
+            else _own_list(query.words, "words", query, ear)
+        )
+        known = endings(restricted=query.restricted, offensive=query.offensive)
+        method = self._methods[query.method]
+        return {"results": find_domains(members, known, ear, self._pairs, method, query.limit)}
 
     def echoes(self, texts: list[str]) -> list[Result]:
-        return [{"words": {w: self._nearest(w, 5) for w in words_of(text)}} for text in texts]
+        """Sound-alikes of every word, since the pun's word is being located at the same time."""
+        return [{"words": {word: self._echoes(word) for word in words_of(text)}} for text in texts]
 
-    def _find_nearest(self, word: str, limit: int) -> list[Result]:
-        if not (sounds := _sounds(word)):
+    def _find_echoes(self, word: str) -> list[Result]:
+        ear = self._pronouncer.ear(_PLAIN)
+        if len(word) > _LONGEST_ECHOED_WORD or not (spoken := ear.hear(word)).sounds:
             return []
-        scores = (vectors(sounds) @ self._matrix).toarray().max(0)
-        top = np.argpartition(-scores, limit * 4)[: limit * 4]
-        best: dict[str, float] = {}
-        for row in top[np.lexsort((top, -scores[top]))]:
-            if self._spoken[row][0] != word:
-                best.setdefault(self._spoken[row][0], round(float(scores[row]), 4))
-        return [{"word": w, "score": score} for w, score in islice(best.items(), limit)]
+        return _scored(self._sound_alikes.find(spoken, ear, "aligned", _PLAIN, _ECHOES_PER_WORD))
+
+    def _members(
+        self, category: str, field: str, limit: int, filters: schemas.WordFilters, ear: Ear
+    ) -> Scored:
+        wanted, vocabulary = SoundFilter(filters, ear), self._vocabulary
+        depth = max(limit + limit // 2 + 50, _MEMBERS_FILTERED * wanted.is_set)
+        members = (
+            (ear.hear(word), score)
+            for word, score in self._categories.members(category, field, depth)
+            if filters.offensive or not vocabulary.offensive[vocabulary.numbers[word]]
+        )
+        return (
+            wanted.select(list(members))[:limit] if wanted.is_set else list(islice(members, limit))
+        )
+
+
+def _own_list(words: Sequence[str], field: str, filters: schemas.WordFilters, ear: Ear) -> Scored:
+    """The user asked for these words by name, so none is too offensive."""
+    return SoundFilter(filters, ear).select(
+        [(ear.require(w, field), 1.0) for w in dict.fromkeys(words)]
+    )
+
+
+def _side_of(pin: str, lists: dict[str, Scored]) -> str:
+    """The side whose list ranks the pin higher, else the left."""
+    form = normal_form(pin)
+    return max(
+        lists,
+        key=lambda side: max((s for w, s in lists[side] if w.text.lower() == form), default=-1),
+    )
+
+
+def _pronunciation(spoken: Spoken, sound: Sound) -> Result:
+    return {"phonemes": spell_out(sound), "guessed": spoken.guessed}
+
+
+def _listed(members: Scored) -> list[Result]:
+    return _scored((spoken.text, score) for spoken, score in members)
+
+
+def _scored(words: Iterable[tuple[str, float]]) -> list[Result]:
+    return [{"word": word, "score": round(score, 4)} for word, score in words]

@@ -1,0 +1,1 @@
+"""The members of a category, from WordNet and word vectors together."""

@@ -1,0 +1,1 @@
+"""Training the phonetic service: a guesser of pronunciations, and the costs of mishearing."""
