@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 from punwright.errors import InvalidInput
 
-# A pun is usually one of this many last words of its text.
-LAST_WORDS = 2
+Span = tuple[int, int]
 
 _LETTERS = r"(?:[^\W_]|[\u0300-\u036f])+"
 _CLITIC = r"(?: ?['’] ?(?:s|t|m|d|re|ve|ll)| n ?['’] ?t)\b"
@@ -76,6 +75,23 @@ def words_of(text: str) -> list[str]:
 
 def has_words(text: str) -> bool:
     return _WORD.search(text) is not None
+
+
+def occurrences(text: str, phrase: str) -> list[Span]:
+    """Where a word or phrase stands whole, whatever its case, spacing or apostrophes."""
+    parts = ("['’]" if p in "'’" else re.escape(p) for p in re.findall(r"\w+|\S", phrase))
+    pattern = re.sub(r"(?<=\w)\0(?=\w)", r"\\s+", "\0".join(parts)).replace("\0", r"\s*")
+    found = re.finditer(rf"(?<!\w){pattern}(?!\w)", text, re.IGNORECASE) if pattern else ()
+    return [match.span() for match in found]
+
+
+def find_word(text: str, word: str) -> Span | None:
+    """Where a pun word is. Files often give it uninflected, and puns favour the last use."""
+    if not has_words(word):
+        return None
+    stem = re.escape(word.strip().rstrip("ey") or word)
+    inflected = [match.span() for match in re.finditer(rf"\b{stem}\w*", text, re.IGNORECASE)]
+    return (occurrences(text, word) or inflected or [None])[-1]
 
 
 def is_unicode(text: str) -> bool:

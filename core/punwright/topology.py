@@ -26,8 +26,12 @@ class Operation:
     role: Role | None = None
 
 
-AUGMENT_QUEUE = Queue("augment", "augment", ("wordnet", "tagger"))
-GENERATE_QUEUE = Queue("generate", "augment", ("extension",))
+AUGMENT_QUEUE = Queue("augment", "augment", ("wordnet", "tagger", "vectors", "masked_lm"))
+GENERATE_QUEUE = Queue(
+    "generate",
+    "augment",
+    ("extension", "paraphrase", "en_de", "de_en", "en_fr", "fr_en", "vectors"),
+)
 FILTER_QUEUE = Queue("filter", "filter", ("similarity",))
 CLASSIFY_QUEUE = Queue("classify", "classify", ("pun", "similarity", "wordnet"))
 FUNNINESS_QUEUE = Queue("funniness", "funniness", ("funniness",))
@@ -58,15 +62,23 @@ DOMAINS = Operation("phonetic.domains", PHONETIC_QUEUE, 4)
 SEARCH = Operation("phonetic.search", PHONETIC_QUEUE, 16)
 ECHOES = Operation("phonetic.echoes", PHONETIC_QUEUE, 64)
 
+SURVEY = Operation("augment.survey", AUGMENT_QUEUE, 32)
+
 STRATEGIES = {
-    "wordnet": Operation("augment.wordnet", AUGMENT_QUEUE, 32),
-    "extend": Operation("augment.extend", GENERATE_QUEUE, 8, "extension"),
+    "wordnet": Operation("augment.wordnet", AUGMENT_QUEUE, 16),
+    "word2vec": Operation("augment.word2vec", AUGMENT_QUEUE, 16),
+    "contextual": Operation("augment.contextual", AUGMENT_QUEUE, 16),
+    "shorten": Operation("augment.shorten", AUGMENT_QUEUE, 32),
+    "ruin": Operation("augment.ruin", AUGMENT_QUEUE, 32),
+    "extend": Operation("augment.extend", GENERATE_QUEUE, 8),
+    "back_translation": Operation("augment.back_translation", GENERATE_QUEUE, 4),
+    "paraphrase": Operation("augment.paraphrase", GENERATE_QUEUE, 4),
 }
 
 OPERATIONS = (
     *(DETECT, EXPLAIN, SCORE, JUDGE),
     *(RELATED, SOUNDS_LIKE, SIMILARITY, PAIRS, DOMAINS, SEARCH, ECHOES),
-    *STRATEGIES.values(),
+    *(SURVEY, *STRATEGIES.values()),
 )
 
 

@@ -57,6 +57,8 @@ class Backend:
         return result
 
     async def _call(self, call: Call, pins: Pins) -> list[Result]:
+        if not call.items:
+            return []
         queue = call.operation.queue
         return await self._batcher.run(call, pins[queue.name], len(await self.roster.ready(queue)))
 

@@ -44,8 +44,6 @@ class Batcher:
         self._lines: dict[str, _Line] = {}
 
     async def run(self, call: Call, models: Models, workers: int) -> list[Result]:
-        if not call.items:
-            return []
         key = json.dumps([call.operation.name, call.options, models], default=str)
         line = self._lines.setdefault(key, _Line())
         futures = [asyncio.Future[Result]() for _ in call.items]

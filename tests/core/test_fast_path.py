@@ -8,7 +8,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from sentence_transformers import SentenceTransformer
-from transformers import AutoModelForCausalLM
+from transformers import AutoModelForCausalLM, pipeline
 
 import punwright_classify
 import punwright_funniness
@@ -20,7 +20,8 @@ from punwright.runtime.encoder import Encoder
 from punwright.runtime.generator import Generator
 from punwright.runtime.tokens import tokenize
 from punwright.runtime.torch_backend import torch_backend
-from punwright.text import apply_edit
+from punwright.text import apply_edit, occurrences
+from punwright_augment.masked_lm import MaskedLM
 from punwright_classify.network import PunNetwork
 from punwright_classify.verdict import read_verdict
 from punwright_funniness.features import features
@@ -59,6 +60,18 @@ def test_funniness_model(store):
     gaps = np.abs(np.array(encoder.run(rows)) - plain)
     assert gaps.mean() < 0.03
     assert gaps.max() < 0.1
+
+
+def test_masked_language_model(store):
+    model = store.default("masked_lm")
+    fast = MaskedLM(model, store.settings)
+    plain = pipeline("fill-mask", source_of(model), device="cpu", top_k=1)
+    agreed = 0
+    for text, word in PUNS.items():
+        (gap,) = fast.gaps(text, occurrences(text, word))
+        (best,) = plain(text.replace(f" {word}", " <mask>"))
+        agreed += best["token_str"].strip() in gap.guesses[:2]
+    assert agreed >= len(PUNS) - 1
 
 
 def test_sentence_embeddings(store):

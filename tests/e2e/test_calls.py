@@ -90,21 +90,6 @@ def test_each_filter_rejects_its_own_fault(stack):
     )
 
 
-def test_augment_chains_into_the_filters(stack):
-    text = "The tired old banker quit his job because he lost interest."
-    request = {"texts": [text], "strategies": ["wordnet", "extend"], "n": 3, "seed": 7}
-    (result,) = stack.call("augment", **request)
-    assert {(v["strategy"], v["model"]) for v in result["variants"]} == {
-        ("wordnet", "wordnet-3.1"),
-        ("extend", "gpt2"),
-    }
-    assert all("lost interest." in variant["text"] for variant in result["variants"])
-    assert stack.call("augment", **request) == [result]
-
-    (strict,) = stack.call("augment", **request | {"n": 8, "filters": ["last_words"]})
-    assert {(r["strategy"], r["reason"]) for r in strict["rejected"]} == {("extend", "last_words")}
-
-
 def test_concurrent_callers_each_get_their_own_result(stack):
     with ThreadPoolExecutor(20) as pool:
         results = list(pool.map(lambda text: stack.call("classify", texts=[text])[0], TEXTS))

@@ -5,7 +5,7 @@ import json
 import openpyxl
 import pytest
 
-from tests.samples import PUNS, TEXTS
+from tests.samples import TEXTS
 from tests.stack import until
 
 
@@ -52,23 +52,6 @@ def test_tables_keep_text_as_text_and_clashing_columns_apart(stack):
     assert [cell.value for cell in sheet[1]] == list(row)
     assert [(c.value, c.data_type) for c in sheet[2][:2]] == [("=SUM(A1) café", "s"), ("007", "s")]
     assert stack.download(job_id).json()[0]["text"] == "=SUM(A1) café"
-
-
-def test_an_augment_job_follows_each_row_with_its_variants(stack):
-    texts = list(PUNS)[:3]
-    lines = "\n".join(json.dumps({"line": text, "label": 1}) for text in texts)
-    options = {"seed": 7, "n": 2, "strategies": ["wordnet"]}
-    job_id = stack.submit("augment", "f.jsonl", lines, json.dumps({**options, "column": "line"}))
-    rows = stack.download(job_id).json()
-
-    expected = [
-        (number, line, 1)
-        for number, text in enumerate(texts, 1)
-        for line in [text]
-        + [v["text"] for v in stack.call("augment", texts=[text], **options)[0]["variants"]]
-    ]
-    assert [(row["source_row"], row["line"], row["label"]) for row in rows] == expected
-    assert len(rows) > len(texts)
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import torch
-from transformers import AutoModelForCausalLM
+from transformers import AutoModelForCausalLM, RobertaForMaskedLM
 
 from punwright.models.manifest import Manifest
 from punwright.runtime import export_generator
@@ -14,6 +14,7 @@ from punwright.runtime.generator import Generator
 from punwright.runtime.sentence_network import SentenceNetwork
 from punwright.runtime.torch_backend import torch_backend
 from punwright.settings import Settings
+from punwright_augment.masked_network import MaskedNetwork
 from punwright_classify.network import PunNetwork
 from punwright_funniness.network import FunninessNetwork
 from tests import checkpoints
@@ -22,10 +23,12 @@ from tests.samples import TEXTS
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
 
 
-@pytest.mark.parametrize("kind", [PunNetwork, FunninessNetwork, SentenceNetwork])
+@pytest.mark.parametrize("kind", [PunNetwork, FunninessNetwork, SentenceNetwork, MaskedNetwork])
 def test_encoders_run_in_half_precision_and_match_torch(kind, tmp_path):
     if kind is SentenceNetwork:
         source = checkpoints.bert(tmp_path / "base", checkpoints.MINILM)
+    elif kind is MaskedNetwork:
+        source = checkpoints.roberta(tmp_path / "base", checkpoints.BASE, RobertaForMaskedLM)
     else:
         base = checkpoints.roberta(tmp_path / "base", checkpoints.BASE)
         source = checkpoints.tuned(kind, base, tmp_path / "tuned")

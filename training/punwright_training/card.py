@@ -25,7 +25,8 @@ def write_card(
         f"{rows:,} rows of {files}, after leaving out every\ntext that is also in the dev file or "
         f"an excluded file, whatever its case or punctuation.\n\nTerms: {options.data_terms}",
         f"## Scores on the dev file\n\n`{options.dev.name}` chose epoch {epoch} of "
-        f"{options.epochs}, so these scores flatter the model.\nThey come from torch in full precision.",
+        f"{options.epochs}, so these scores flatter the model.\n"
+        "They come from torch in full precision.",
         scores,
     )
 

@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from punwright.errors import InvalidInput
-from punwright.readers.rows import Layout, Table, find_column
+from punwright.labels import read_label
+from punwright.readers.rows import COLUMN_NAMES, Layout, Table, find_column
 from punwright.readers.semeval import read_semeval
 from punwright.readers.table import read_table
-from punwright.text import Edit, apply_edit, has_words, text_key
+from punwright.text import Edit, apply_edit, find_word, has_words, text_key
 
 _LAYOUT = Layout((("original", "edit"), ("text",)))
-_LABELS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
-_KINDS = {**_LABELS, "heterographic": True, "homographic": False}
+_KINDS = {"true": True, "false": False, "heterographic": True, "homographic": False}
 
 Cell = Callable[..., Any]
 T = TypeVar("T")
@@ -54,12 +54,13 @@ E = TypeVar("E", bound=HasTexts)
 def read_pun_examples(path: Path) -> list[PunExample]:
     def example(item: str | Edit, cell: Cell) -> PunExample:
         text = _texts(item)[0]
-        label = cell("label", "is_pun")
-        if (is_pun := _LABELS.get(str(label).strip().lower())) is None:
+        label = cell(*COLUMN_NAMES["label"])
+        if (is_pun := read_label(label)) is None:
             raise InvalidInput(f"`label` must be 1 or 0, not {label!r}")
         if not is_pun:
             return PunExample(text, False)
-        span = find_span(text, str(cell("pun_word", "w_p") or ""), cell("pun_start"))
+        word, start = str(cell(*COLUMN_NAMES["pun_word"]) or ""), str(cell("pun_start"))
+        span = (int(start), int(start) + len(word)) if start.isdigit() else find_word(text, word)
         kind = _KINDS.get(str(cell("kind", "is_het")).lower())
         return PunExample(text, True, span, kind, cell("target", "w_a") or None)
 
@@ -87,18 +88,6 @@ def held_out_keys(paths: Iterable[Path]) -> set[str]:
 
 def without(examples: Sequence[E], held_out: set[str]) -> list[E]:
     return [e for e in examples if held_out.isdisjoint(map(text_key, e.texts))]
-
-
-def find_span(text: str, word: str, start: Any = None) -> tuple[int, int] | None:
-    """Where a pun word is. Files often give it uninflected, and puns favour the last use."""
-    if not word:
-        return None
-    if str(start).isdigit():
-        return int(start), int(start) + len(word)
-    for pattern in (rf"\b{re.escape(word)}\b", rf"\b{re.escape(word.rstrip('ey') or word)}\w*"):
-        if matches := list(re.finditer(pattern, text, re.IGNORECASE)):
-            return matches[-1].span()
-    return None
 
 
 def unedited(edit: Edit) -> str:

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from punwright.cli import analyze, models, serve, train
+from punwright.cli import analyze, augment, models, serve, train
 from punwright.console import say
 from punwright.errors import PunwrightError
 
@@ -14,7 +14,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (serve.up, analyze.analyze, train.train, train.train_sounds):
+for command in (serve.up, analyze.analyze, augment.augment, train.train, train.train_sounds):
     app.command()(command)
 for part in (serve.worker, serve.gateway, serve.flower, serve.health):
     app.command(rich_help_panel="One part of the stack")(part)

@@ -34,7 +34,8 @@ def analyze(
 ) -> None:
     """Detect, locate, explain and score puns. Starts a stack if none is running."""
     if path := as_file(file_or_text):
-        return run_file(path, out, "analyze", {"column": column}, _SERVICES)
+        run_file(path, out, "analyze", {"column": column}, _SERVICES)
+        return
     if out or column:
         raise InvalidInput(f"--out and --column need a file, and {file_or_text!r} is not one")
 

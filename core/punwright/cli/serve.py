@@ -27,7 +27,7 @@ _FIRST_CALLS = {
     ("phonetic",): ("phonetic/sounds-like?word=forward", None),
     ("funniness",): ("funniness", f'"items": [{{"text": "{_JOKE}"}}]'),
     ("filter",): ("filter", f'"pairs": [{{"original": "{_JOKE}", "candidate": "I quit."}}]'),
-    ("augment",): ("augment", f'"texts": ["{_JOKE}"], "filters": []'),
+    ("augment",): ("augment", f'"texts": ["{_JOKE}"], "filters": [], "protect_pun": false'),
 }
 
 

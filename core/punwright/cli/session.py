@@ -12,7 +12,7 @@ from punwright.console import progress_bar, say
 from punwright.errors import InvalidInput, SetupError, TaskFailed
 from punwright.extras import require_extra
 from punwright.launcher.supervisor import interrupt_on_termination
-from punwright.schemas.jobs import JobOperation, ResultFormat
+from punwright.schemas.jobs import Job, JobOperation, ResultFormat
 from punwright.settings import load_settings
 
 
@@ -42,7 +42,7 @@ def run_file(
     operation: JobOperation,
     options: Mapping[str, Any],
     services: Sequence[str],
-) -> None:
+) -> Job:
     """Write a file's results to `out`, or as JSON Lines to standard output."""
     result_format = _format_of(out, path) if out else "jsonl"
     with connected(services) as client:
@@ -65,6 +65,7 @@ def run_file(
         else:
             client.download(job, result_format, sys.stdout.buffer)
     say(f"{job.total:,} rows, {job.failed:,} with an error" + (f", in {out}" if out else ""))
+    return job
 
 
 def _format_of(out: Path, source: Path) -> ResultFormat:

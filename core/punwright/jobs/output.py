@@ -6,13 +6,25 @@ from typing import Any
 from punwright.errors import item_error
 from punwright.jobs.spec import JobSpec
 from punwright.jobs.store import JobStore
+from punwright.labels import negative_like
 from punwright.pipelines import PIPELINES
 from punwright.pipelines.flow import Result
 from punwright.readers.rows import Row
 from punwright.schemas.classify import Candidate
 from punwright.schemas.common import ErrorDetail
 
-_AUGMENT_FIELDS = ["source_row", "strategy", "model", "notes"]
+_AUGMENT_FIELDS = [
+    "source_id",
+    "strategy",
+    "model",
+    "via",
+    "flips_label",
+    "pun_word",
+    "pun_start",
+    "pun_end",
+    "rejected",
+    "notes",
+]
 # In a table, these objects get a column per key.
 _OBJECTS = {"candidate": list(Candidate.model_fields), "error": list(ErrorDetail.model_fields)}
 _UNEXPLAINED = ["word", "start", "end"]
@@ -58,18 +70,29 @@ class JobOutput:
             yield inputs + [_at(record, path) for path in self._paths.values()]
 
     def _with_variants(self, row: Row, result: Result, position: int) -> Iterator[dict[str, Any]]:
-        source = {"source_row": position, "strategy": None, "model": None}
+        fields = self._spec.fields
+        source = {"source_id": row.cells.get(fields["id"]) if "id" in fields else position}
         if "error" in result:
             yield self._inputs(row.cells) | source | result
             return
-        yield self._inputs(row.cells) | source | {"notes": result["notes"]}
+        report = {"rejected": result["rejected"], "notes": result["notes"]}
+        yield self._inputs(row.cells) | source | _made_by({"pun": result["pun"]}) | report
         for variant in result["variants"]:
-            cells = {**row.cells, self._spec.fields["text"]: variant["text"]}
-            made_by = {"strategy": variant["strategy"], "model": variant["model"], "notes": []}
-            yield self._inputs(cells) | source | made_by
+            cells = {**row.cells, fields["text"]: variant["text"]}
+            if variant["flips_label"] and "label" in fields:
+                label = cells.get(fields["label"])
+                cells[fields["label"]] = negative_like(label, self._spec.options["negative_label"])
+            yield self._inputs(cells) | source | _made_by(variant) | {"rejected": [], "notes": []}
 
     def _inputs(self, cells: dict[str, Any]) -> dict[str, Any]:
         return {self._names[column]: value for column, value in cells.items()}
+
+
+def _made_by(variant: Result) -> dict[str, Any]:
+    origin = {name: variant.get(name) for name in ("strategy", "model", "via", "flips_label")}
+    return origin | {
+        f"pun_{key}": (variant["pun"] or {}).get(key) for key in ("word", "start", "end")
+    }
 
 
 def _kept_names(columns: list[str], reserved: set[str]) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """Carrying a job forward. Whoever finishes a step sends the steps that follow it."""
 
 from contextlib import suppress
+from itertools import chain
 
 from celery import Celery
 
@@ -63,7 +64,9 @@ class JobRunner:
                     return False
                 calls = flow.send([result or [] for result in results])
         except StopIteration as end:
-            self.store.put_results(spec.id, chunk, end.value, names)
+            usable = (result for result in end.value if "error" not in result)
+            tally = chain.from_iterable(map(PIPELINES[spec.operation].tally, usable))
+            self.store.put_results(spec.id, chunk, end.value, tally, names)
             return True
 
     def _result(self, spec: JobSpec, chunk: int, name: str, call: Call) -> list[Result] | None:

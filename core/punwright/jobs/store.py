@@ -1,7 +1,8 @@
 """Jobs in Redis. Each write is atomic, and harmless when it is repeated."""
 
 import json
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import Any, cast
 
 from redis import Redis
@@ -33,9 +34,10 @@ if new_state ~= '' then redis.call('HSET', record, 'state', new_state) end
 return redis.call('HSETNX', steps, field, value)
 """
 _PUT_RESULTS = """
-local chunk, value, count, failed = unpack(ARGV, 1, 4)
+local chunk, value, count, failed, counts = unpack(ARGV, 1, 5)
 if redis.call('HSETNX', results, chunk, value) == 0 then return 0 end
-for i = 5, #ARGV do redis.call('HDEL', steps, ARGV[i]) end
+for i = 6, #ARGV do redis.call('HDEL', steps, ARGV[i]) end
+for name, n in pairs(cjson.decode(counts)) do redis.call('HINCRBY', record, name, n) end
 redis.call('HINCRBY', record, 'failed', failed)
 local done = redis.call('HINCRBY', record, 'done', count)
 if done == tonumber(redis.call('HGET', record, 'total')) then finish('succeeded') end
@@ -76,12 +78,17 @@ class JobStore:
     def job(self, job_id: str) -> Job:
         record = self._record(job_id)
         spec = JobSpec.model_validate_json(record["spec"])
+        counts: dict[str, dict[str, int]] = {}
+        for key in sorted(key for key in record if key.startswith("count:")):
+            _, group, name = key.split(":")
+            counts.setdefault(group, {})[name] = int(record[key])
         return Job(
             **spec.model_dump(include=set(Job.model_fields)),
             state=cast(JobState, record["state"]),
             done=int(record["done"]),
             failed=int(record["failed"]),
             models=list(dict.fromkeys(p for pins in spec.pins.values() for p in pins.values())),
+            counts=counts,
             error=record.get("error") or None,
         )
 
@@ -124,11 +131,19 @@ class JobStore:
         return bool(self._redis.hexists(_keys(job_id)[3], chunk))
 
     def put_results(
-        self, job_id: str, chunk: int, results: list[Result], spent_steps: Sequence[str]
+        self,
+        job_id: str,
+        chunk: int,
+        results: list[Result],
+        tally: Iterable[tuple[str, str]],
+        spent_steps: Sequence[str],
     ) -> None:
         failed = sum("error" in result for result in results)
+        counts = json.dumps(Counter(f"count:{group}:{name}" for group, name in tally))
         spent = [f"{chunk}:{name}{suffix}" for name in spent_steps for suffix in ("", ":sent")]
-        self._put_results(_keys(job_id), [chunk, json.dumps(results), len(results), failed, *spent])
+        self._put_results(
+            _keys(job_id), [chunk, json.dumps(results), len(results), failed, counts, *spent]
+        )
 
     def end(self, job_id: str, state: JobState, error: str = "") -> None:
         """End a job early. One that is already over stays as it is."""

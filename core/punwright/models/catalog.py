@@ -19,6 +19,8 @@ def catalog(settings: Settings) -> list[Entry]:
     for name, count in Counter(entry.name for entry in entries).items():
         if count > 1:
             raise SetupError(f"PUNWRIGHT_MODELS: the name {name!r} is taken")
+    if any(entry.pickled for entry in settings.models):
+        raise SetupError("PUNWRIGHT_MODELS: your own models must have safetensors weights")
     return entries
 
 
@@ -26,8 +28,8 @@ def default_choices(settings: Settings, role: Role) -> list[Entry]:
     """The entries that may serve as a role's default, best first."""
     chosen = settings.default_models.get(role)
     if chosen is None:
-        return [entry for entry in built_in() if entry.role == role]
-    entries = {entry.name: entry for entry in catalog(settings) if entry.role == role}
+        return [entry for entry in built_in() if role in entry.roles]
+    entries = {entry.name: entry for entry in catalog(settings) if role in entry.roles}
     if chosen not in entries:
         raise SetupError(
             f"PUNWRIGHT_DEFAULT_MODELS: no {role} model is called {chosen!r}; "

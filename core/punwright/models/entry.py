@@ -6,8 +6,9 @@ from typing import Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 Role = Literal[
-    "pun", "funniness", "similarity", "extension", "wordnet", "tagger", "vectors", "sounds"
-]
+    "pun", "funniness", "similarity", "sounds", "wordnet", "tagger", "vectors",
+    "extension", "masked_lm", "paraphrase", "en_de", "de_en", "en_fr", "fr_en",
+]  # fmt: skip
 
 
 class CondaFile(BaseModel):
@@ -27,11 +28,15 @@ class Entry(BaseModel):
 
     name: str = Field(pattern=r"^\w[\w.-]*$")
     role: Role
+    # Further roles, which share the first one's recipe.
+    also: tuple[Role, ...] = ()
     licence: str = "unknown"
     download_mb: int | None = None
 
     hub: str | None = None
     revision: str | None = None
+    # For a built-in whose makers publish no safetensors. torch reads only the tensors.
+    pickled: bool = False
     path: Path | None = None
     package: str | None = None
     conda: CondaFile | None = None
@@ -41,6 +46,10 @@ class Entry(BaseModel):
         if sum(s is not None for s in (self.hub, self.path, self.package, self.conda)) != 1:
             raise ValueError(f"model {self.name!r} needs exactly one of `hub` and `path`")
         return self
+
+    @property
+    def roles(self) -> tuple[Role, ...]:
+        return (self.role, *self.also)
 
     @property
     def source(self) -> str:

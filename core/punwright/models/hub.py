@@ -5,13 +5,14 @@ from pathlib import Path
 
 from punwright.errors import SetupError, SourceRefused
 
-# Pickled weights are left out: loading one can run code.
+# Pickled weights are left out unless asked for: a pickle can hold code.
 _WANTED = ["*.json", "*.txt", "*.safetensors", "*.model", "*.spm"]
+PICKLED_WEIGHTS = "pytorch_model.bin"
 _UNWANTED = ["onnx/*", "openvino/*", "coreml/*"]
 _REFUSALS = (401, 403, 404)
 
 
-def checkpoint_folder(source: str, revision: str | None = None) -> Path:
+def checkpoint_folder(source: str, revision: str | None = None, *, pickled: bool = False) -> Path:
     """A local folder for a hub id or a folder's path. A cached, pinned one needs no network."""
     if Path(source).is_absolute():
         if not Path(source).is_dir():
@@ -23,7 +24,10 @@ def checkpoint_folder(source: str, revision: str | None = None) -> Path:
 
     try:
         folder = snapshot_download(
-            source, revision=revision, allow_patterns=_WANTED, ignore_patterns=_UNWANTED
+            source,
+            revision=revision,
+            allow_patterns=[*_WANTED, *[PICKLED_WEIGHTS] * pickled],
+            ignore_patterns=_UNWANTED,
         )
     except Exception as error:
         if (status := _http_status(error)) in _REFUSALS:

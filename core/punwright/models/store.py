@@ -8,6 +8,7 @@ from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 
 from filelock import FileLock
@@ -28,7 +29,6 @@ class Model:
     """A catalog entry that is ready to run."""
 
     name: str
-    role: Role
     folder: Path
     digest: str
 
@@ -53,9 +53,7 @@ class ModelStore:
         """Fetch and convert whatever `served` would miss."""
         for needed in RECIPES[role].needs:
             self.pull(needed)
-        choices = default_choices(self.settings, role)
-        if retry_refused or not any(map(self.find, choices)):
-            self._pull_first_available(choices)
+        self._pull_first_available(default_choices(self.settings, role), retry_refused)
         for entry in self._added(role):
             self._pull_entry(entry)
 
@@ -66,19 +64,22 @@ class ModelStore:
         folder = self._folder(entry)
         if not folder.is_dir():
             return None
-        return Model(entry.name, entry.role, folder, (folder / _DIGEST_FILE).read_text())
+        return Model(entry.name, folder, (folder / _DIGEST_FILE).read_text())
 
     def _added(self, role: Role) -> list[Entry]:
-        return [entry for entry in self.settings.models if entry.role == role]
+        return [entry for entry in self.settings.models if role in entry.roles]
 
-    def _pull_first_available(self, choices: list[Entry]) -> None:
-        for entry, stand_in in zip(choices, [*choices[1:], None], strict=True):
-            try:
-                return self._pull_entry(entry)
-            except SourceRefused as refusal:
-                if stand_in is None:
-                    raise
-                say(f"Using {stand_in.name} for {entry.role}, because {refusal}.")
+    def _pull_first_available(self, choices: list[Entry], retry_refused: bool) -> None:
+        for entry, stand_in in pairwise(choices):
+            # The mark keeps later starts quiet, and off the network.
+            mark = Path(f"{self._folder(entry)}.refused")
+            if retry_refused or not mark.exists():
+                try:
+                    return self._pull_entry(entry)
+                except SourceRefused as refusal:
+                    mark.touch()
+                    say(f"Using {stand_in.name} for {entry.role}, because {refusal}.")
+        self._pull_entry(choices[-1])
 
     def _pull_entry(self, entry: Entry) -> None:
         folder = self._folder(entry)
@@ -152,7 +153,13 @@ def _build(entry: Entry, folder: Path, needed: list[Model]) -> None:
     out.mkdir(parents=True)
     try:
         source = _fetch(entry, scratch)
-        RECIPES[entry.role].load()(source, out, **{m.role: m.folder for m in needed})
+        recipe = RECIPES[entry.role]
+        options: dict[str, object] = {
+            r: m.folder for r, m in zip(recipe.needs, needed, strict=True)
+        }
+        recipe.load()(
+            source, out, **options, **{"pickled": entry.pickled} if recipe.reads_pickles else {}
+        )
         # A snapshot is named after its commit, which an entry without a revision leaves open.
         digest = _short_hash(f"{entry.hub}@{source.name}") if entry.hub else _identity(entry)
         (out / _DIGEST_FILE).write_text(_with_needs(digest, needed))
@@ -167,7 +174,7 @@ def _build(entry: Entry, folder: Path, needed: list[Model]) -> None:
 
 def _fetch(entry: Entry, scratch: Path) -> Path:
     if entry.hub:
-        return checkpoint_folder(entry.hub, entry.revision)
+        return checkpoint_folder(entry.hub, entry.revision, pickled=entry.pickled)
     if entry.conda:
         from punwright.models.conda import fetch_folder
 

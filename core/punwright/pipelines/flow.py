@@ -5,7 +5,7 @@ returns one result per item. The gateway awaits each stage. A job runs the flow 
 start whenever a stage ends, so a flow must depend on nothing but its arguments and those results.
 """
 
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
@@ -18,6 +18,7 @@ from punwright.topology import Operation
 
 Item = dict[str, Any]
 Result = dict[str, Any]
+_TEXT_FIELDS = ("text", "original", "edit", "candidate")
 OptionsT = TypeVar("OptionsT", bound=BaseModel)
 
 
@@ -33,7 +34,8 @@ Flow = Generator[list[Call], list[list[Result]], list[Result]]
 
 def check_texts(item: Item) -> Result | None:
     """An error for the first of an item's fields that is not a usable text."""
-    for name, text in item.items():
+    for name in filter(item.__contains__, _TEXT_FIELDS):
+        text = item[name]
         if not isinstance(text, str) or not is_unicode(text):
             return item_error("invalid", f"{name} must be a string of whole Unicode characters")
         if len(text) > MAX_TEXT_CHARS:
@@ -46,6 +48,7 @@ def check_texts(item: Item) -> Result | None:
 
 @dataclass(frozen=True)
 class Pipeline(Generic[OptionsT]):
+    # A job's options. A direct call's request has at least those that the flow reads.
     options: type[OptionsT]
     result: type[BaseModel]
     flow: Callable[[list[Item], OptionsT], Flow]
@@ -53,7 +56,11 @@ class Pipeline(Generic[OptionsT]):
     operations: Callable[[OptionsT], Sequence[Operation]]
     # The fields that an item may have.
     layouts: Sequence[Sequence[str]] = (("text",),)
+    # Further fields, which a file need not have.
+    optional: Sequence[str] = ()
     check: Callable[[Item], Result | None] = check_texts
+    # What a result adds to its job's counts, each under a group and a name.
+    tally: Callable[[Result], Iterable[tuple[str, str]]] = lambda _: ()
 
     def start(self, items: Sequence[Item], options: OptionsT) -> Flow:
         errors = [self.check(item) for item in items]

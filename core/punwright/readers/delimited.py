@@ -62,7 +62,7 @@ def _find_header(text: str, layout: Layout) -> tuple[str, int]:
     if first is None:
         raise InvalidInput("file: it has no rows")
     number, cells = first
-    if len(cells) == 1 and not layout.named:
+    if len(cells) == 1 and "text" not in layout.named:
         # Taking a first joke for a heading would lose it silently.
         raise InvalidInput(
             f"file: line {number}, {cells[0][:40]!r}, may be a heading or a text. If it is a "

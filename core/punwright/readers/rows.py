@@ -9,6 +9,12 @@ from typing import Any
 from punwright.errors import InvalidInput, TooLarge
 from punwright.limits import MAX_COLUMNS, MAX_JOB_ROWS
 
+# Columns that a file need not have, each by the names that it goes by.
+COLUMN_NAMES = {
+    "id": ("id",),
+    "label": ("label", "is_pun", "wordplay"),
+    "pun_word": ("pun_word", "w_p", "location"),
+}
 _ALSO_CALLED = {
     "text": ("texts", "sentence", "sentences", "joke", "jokes", "headline", "slogan", "slogans"),
 }
@@ -29,22 +35,33 @@ class Layout:
     choices: Sequence[Sequence[str]] = (("text",),)
     # Columns that the user named, by field.
     named: Mapping[str, str] = field(default_factory=dict)
+    optional: Sequence[str] = ()
 
     def match(self, columns: Sequence[str]) -> dict[str, str] | None:
         """The column for each field of the first choice that fits."""
         for fields in self.choices:
             found = {name: self._column_for(name, columns) for name in fields}
-            if set(self.named) <= set(fields) and all(found.values()):
+            if set(self.named) <= {*fields, *self.optional} and all(found.values()):
                 return {name: column for name, column in found.items() if column}
         return None
 
     def require(self, columns: Sequence[str]) -> dict[str, str]:
+        fields = self._required(columns)
+        for name in self.optional:
+            names = [self.named[name]] if name in self.named else COLUMN_NAMES[name]
+            if column := find_column(columns, *names):
+                fields[name] = column
+            elif name in self.named:
+                raise InvalidInput(f"file: it has no column {self.named[name]!r} for the {name}")
+        return fields
+
+    def _required(self, columns: Sequence[str]) -> dict[str, str]:
         if found := self.match(columns):
             return found
         takes_text = any(tuple(fields) == ("text",) for fields in self.choices)
-        if takes_text and len(columns) == 1 and not self.named:
+        if takes_text and len(columns) == 1 and "text" not in self.named:
             return {"text": columns[0]}
-        choices = [list(self.named.values())] if self.named else self.choices
+        choices = [[self.named["text"]]] if "text" in self.named else self.choices
         wanted = ", or ".join(" and ".join(map(repr, fields)) for fields in choices)
         shown = ", ".join(repr(column[:40]) for column in columns[:30])
         hint = '; name the text column with the "column" option' if takes_text else ""

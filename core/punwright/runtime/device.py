@@ -42,6 +42,13 @@ def resolve_generation_device(wanted: Device) -> Resolved:
     return "cpu"
 
 
+def compute_type(device: Resolved, *, overflows_float16: bool = False) -> str:
+    """CTranslate2's name for the precision to run in."""
+    if device == "cpu":
+        return "int8"
+    return "bfloat16" if overflows_float16 else "float16"
+
+
 def _loads(library: str) -> bool:
     try:
         ctypes.CDLL(library)

@@ -41,13 +41,17 @@ class Encoder:
         else:
             self._backend = _onnx_backend(folder / GRAPH_FILE, settings.threads)
 
-    def run(self, rows: Sequence[Features]) -> list[Outputs]:
-        return run_in_batches(self._backend, rows, self._info.pad_id, _BATCH_TOKENS[self.device])
+    def run(self, rows: Sequence[Features], *, alone: bool = False) -> list[Outputs]:
+        """A row's outputs depend slightly on its batchmates, unless each runs `alone`."""
+        budget = 1 if alone else _BATCH_TOKENS[self.device]
+        return run_in_batches(self._backend, rows, self._info.pad_id, budget)
 
-    def run_fitting(self, rows: Sequence[Features]) -> list[Outputs | None]:
+    def run_fitting(self, rows: Sequence[Features], *, alone: bool = False) -> list[Outputs | None]:
         """Like `run`, with None for a row that is longer than the window."""
         fits = [len(row["input_ids"]) <= self.window for row in rows]
-        outputs = iter(self.run([row for row, fit in zip(rows, fits, strict=True) if fit]))
+        outputs = iter(
+            self.run([row for row, fit in zip(rows, fits, strict=True) if fit], alone=alone)
+        )
         return [next(outputs) if fit else None for fit in fits]
 
     def too_long(self) -> Result:

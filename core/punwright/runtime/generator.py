@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import fmean
 
 import ctranslate2
 from tokenizers import Tokenizer
 
-from punwright.runtime.device import resolve_generation_device
+from punwright.runtime.device import compute_type, resolve_generation_device
 from punwright.runtime.tokens import uncut
 from punwright.settings import Settings
 
@@ -25,7 +26,7 @@ class Generator:
         self.model = ctranslate2.Generator(
             str(folder / MODEL_FOLDER),
             self.device,
-            compute_type="float16" if self.device == "cuda" else "int8",
+            compute_type=compute_type(self.device),
             intra_threads=settings.threads,
         )
         pieces = self.tokenizer.decode_batch([[n] for n in range(self.tokenizer.get_vocab_size())])
@@ -33,6 +34,12 @@ class Generator:
         self._ends = [
             n for n, piece in enumerate(pieces) if not piece or _SENTENCE_END.search(piece)
         ]
+
+    def fluency(self, texts: Sequence[str]) -> list[float]:
+        """Each text's mean log probability per token."""
+        encodings = self.tokenizer.encode_batch([f"\n{text}" for text in texts])
+        scored = self.model.score_batch([each.tokens for each in encodings]) if texts else []
+        return [fmean(each.log_probs) for each in scored]
 
     def finish_sentences(self, prompts: Sequence[str], most_tokens: int) -> list[str]:
         """Each prompt's greedy continuation, up to the end of its sentence."""

@@ -5,15 +5,16 @@ from pydantic import BaseModel, Field
 from punwright.limits import MAX_ITEMS
 from punwright.schemas.common import ItemError, ModelName, Share, Strict, example
 
-FilterName = Literal["duplicate", "last_words", "similarity"]
+FilterName = Literal["duplicate", "last_words", "similarity", "pun_kept"]
 FilterNames = Annotated[list[FilterName], Field(max_length=20)]
 
-DEFAULT_FILTERS: list[FilterName] = ["duplicate", "last_words", "similarity"]
-DEFAULT_THRESHOLD = 0.6
+PAPER_FILTERS: list[FilterName] = ["duplicate", "last_words", "similarity"]
+# For nine texts in ten, no other text of PunEval train is this similar.
+DEFAULT_THRESHOLD = 0.67
 
 
 class FilterOptions(Strict):
-    filters: FilterNames = DEFAULT_FILTERS
+    filters: FilterNames = PAPER_FILTERS
     threshold: Share = Field(DEFAULT_THRESHOLD, description="The least similarity that is kept.")
     model: ModelName | None = None
 
@@ -21,6 +22,7 @@ class FilterOptions(Strict):
 class TextPair(Strict):
     original: str
     candidate: str
+    pun_word: str | None = Field(None, description="For `pun_kept`. Located if it is left out.")
 
 
 class FilterRequest(FilterOptions):

@@ -18,6 +18,9 @@ class Job(BaseModel):
     total: int
     done: int = Field(description="Rows finished, the failed ones included.")
     failed: int = Field(description="Rows whose result is an error.")
+    counts: dict[str, dict[str, int]] = Field(
+        description="For `augment`: per strategy, the variants kept and each filter's rejections."
+    )
     created_at: datetime
     models: list[ModelPin]
     error: str | None = Field(description="Why the whole job failed.")

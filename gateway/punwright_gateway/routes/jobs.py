@@ -25,6 +25,7 @@ from punwright_gateway.problems import describe_fields
 router = APIRouter(prefix="/v1/jobs", tags=["jobs"])
 
 _OBJECT = TypeAdapter(dict[str, Any])
+_COLUMNS = TypeAdapter(dict[str, str | None])
 _SECONDS_A_DAY = 86_400
 
 
@@ -107,12 +108,13 @@ def delete(id: str, backend: UsesBackend) -> None:
 
 
 def _parse_options(document: str, pipeline: Pipeline[Any]) -> tuple[BaseModel, Layout]:
+    keys = {"column": "text"} if ("text",) in pipeline.layouts else {}
+    keys |= {f"{name}_column": name for name in pipeline.optional}
     try:
         given = _OBJECT.validate_json(document)
-        column = given.pop("column", None) if ("text",) in pipeline.layouts else None
+        columns = _COLUMNS.validate_python({key: given.pop(key, None) for key in keys})
         chosen = pipeline.options.model_validate(given)
     except ValidationError as error:
         raise InvalidInput(describe_fields(error.errors(), inside="options")) from None
-    if not isinstance(column, str | None):
-        raise InvalidInput("options.column: Input should be a valid string")
-    return chosen, Layout(pipeline.layouts, {"text": column} if column else {})
+    named = {keys[key]: column for key, column in columns.items() if column}
+    return chosen, Layout(pipeline.layouts, named, pipeline.optional)

@@ -1,5 +1,6 @@
 """The calls that take a list of items."""
 
+from itertools import zip_longest
 from typing import Any
 
 from fastapi import APIRouter
@@ -41,7 +42,8 @@ async def funniness(request: FunninessRequest, backend: UsesBackend) -> Any:
 @router.post("/augment", response_model=AugmentResponse)
 async def augment(request: AugmentRequest, backend: UsesBackend) -> Any:
     """Make variants of each text, and filter them."""
-    return await backend.run(AUGMENT, [{"text": text} for text in request.texts], request)
+    pairs = zip_longest(request.texts, request.pun_words or [])
+    return await backend.run(AUGMENT, [{"text": t, "pun_word": w} for t, w in pairs], request)
 
 
 @router.post("/filter", response_model=FilterResponse, name="filter")

@@ -1,18 +1,19 @@
-"""Swapping single words, and leaving every other character of the text as it was."""
+"""Swapping or dropping words, and leaving every other character of the text as it was."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from punwright.text import match_case
-from punwright_augment.protection import touches
-from punwright_augment.service import Source
+from punwright_augment.service import Draft, Source
 
 _SWAPPED_SHARE = 0.3
 _TRIES_PER_VARIANT = 8
 _ARTICLE = re.compile(r"(?<![\w'’-])(an?)\s+$", re.IGNORECASE)
 _SILENT_H = re.compile(r"h(?:our|onest|ono|eir)")
 _CONSONANT_SOUND = re.compile(r"[^aeiou]|eu|ew|onc?e\b|u(?:ni(?![mnd])|[bfkrstv][aeiou]|nanim)")
+
+Change = tuple[int, int, str]
 
 
 @dataclass(frozen=True)
@@ -24,35 +25,39 @@ class Slot:
     choices: Sequence[str]
 
 
-def substitute(source: Source, slots: Sequence[Slot], n: int) -> list[str]:
-    free = [s for s in slots if s.choices and not touches(source.protected, s.start, s.end)]
-    variants: dict[str, None] = {}
+def substitutions(source: Source, slots: Sequence[Slot], n: int, model: str) -> Iterator[Draft]:
+    free, rng = [slot for slot in slots if slot.choices], source.rng
+
+    def change(slot: Slot) -> Change:
+        (word,) = rng.choices(
+            slot.choices, [1 / (rank + 1) ** 2 for rank in range(len(slot.choices))]
+        )
+        return slot.start, slot.end, match_case(word, source.text[slot.start : slot.end])
+
     for _ in range(n * _TRIES_PER_VARIANT if free else 0):
-        count = source.rng.randint(1, max(1, round(len(free) * _SWAPPED_SHARE)))
-        chosen = sorted(source.rng.sample(free, count), key=lambda slot: slot.start)
-        variants["".join(_pieces(source, chosen))] = None
-        if len(variants) == n:
-            break
-    return list(variants)
+        chosen = rng.sample(free, rng.randint(1, max(1, round(len(free) * _SWAPPED_SHARE))))
+        if text := changed(source, map(change, chosen)):
+            yield Draft(text, model)
 
 
-def _pieces(source: Source, slots: Sequence[Slot]) -> Iterator[str]:
-    text, position = source.text, 0
-    for slot in slots:
-        weights = [1 / rank for rank in range(1, len(slot.choices) + 1)]
-        (word,) = source.rng.choices(slot.choices, weights)
-        article = _ARTICLE.search(text, position, slot.start)
-        if article and not touches(source.protected, *article.span(1)):
-            yield text[position : article.start()]
-            shouting = text[slot.start : slot.end].isupper() and article[1].isupper()
-            yield match_case(indefinite_article(word), "AN" if shouting else article[1])
-            position = article.end(1)
-        yield text[position : slot.start]
-        yield match_case(word, text[slot.start : slot.end])
-        position = slot.end
-    yield text[position:]
+def changed(source: Source, changes: Iterable[Change]) -> str | None:
+    """The text with each span replaced, or None if a protected `a` would have to become `an`."""
+    text = source.text
+    for start, end, new in sorted(changes, reverse=True):
+        rest = new + text[end:]
+        article = _ARTICLE.search(text, 0, start)
+        if article and (fitting := _article_for(rest)) != article[1].lower():
+            if source.touches(*article.span(1)):
+                return None
+            model = "AN" if article[1].isupper() and rest[:2].isupper() else article[1]
+            start, rest = (
+                article.start(),
+                match_case(fitting, model) + text[article.end(1) : start] + rest,
+            )
+        text = text[:start] + rest
+    return text
 
 
-def indefinite_article(word: str) -> str:
-    lower = word.lower()
+def _article_for(following: str) -> str:
+    lower = following.lower()
     return "an" if _SILENT_H.match(lower) or not _CONSONANT_SOUND.match(lower) else "a"

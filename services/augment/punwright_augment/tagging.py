@@ -1,20 +1,25 @@
-"""Finding the words of a text that are open to substitution, with their grammar."""
+"""The grammar of a text's words, and which of them are open to substitution."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import spacy
 from lemminflect import getInflection
 
-from punwright.text import LAST_WORDS, canonical
+from punwright.text import Span, canonical
 
-_WORDNET_POS = {"NOUN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
-_BASE_TAGS = {"NN", "VB", "VBP", "JJ", "RB"}
+# spaCy's classes are not followed by the type checker.
+Token = Any
+
+_WORDNET_POS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
+_BASE_TAGS = {"NN", "NNP", "VB", "VBP", "JJ", "RB"}
 _NAMES = {"PERSON", "GPE", "LOC", "ORG", "NORP", "FAC", "PRODUCT", "WORK_OF_ART", "EVENT"}
-_PART_OF_COMPOUND = re.compile(r"\w[-&/_.]$|^[-&/_.]\w")
+_JOINED_BEFORE = re.compile(r"\w(?:[-&/_.]| - )$")
+_JOINED_AFTER = re.compile(r"(?:[-&/_.]| - )\w")
 
 
 @dataclass(frozen=True)
@@ -26,7 +31,7 @@ class OpenWord:
     # A Penn Treebank tag, which fixes the inflection.
     tag: str
     # The word with a neighbour: if that is a fixed expression, the word is not free.
-    pairs: tuple[str, ...]
+    pairs: tuple[str, ...] = ()
 
     def inflect(self, lemma: str) -> str | None:
         if self.tag in _BASE_TAGS:
@@ -37,30 +42,45 @@ class OpenWord:
 
 class Tagger:
     def __init__(self, folder: Path) -> None:
-        self._nlp = spacy.load(folder)
+        self.parse = lru_cache(256)(spacy.load(folder))
 
-    def open_words(self, texts: Sequence[str]) -> list[list[OpenWord]]:
-        """Content words, except names and the last words, where the pun usually is."""
-        return [list(_open_words(doc)) for doc in self._nlp.pipe(texts)]
+    def open_words(self, text: str) -> Iterator[OpenWord]:
+        """Content words, except names and the parts of compounds and phrasal verbs."""
+        whole_words = {(word.start, word.end) for word in canonical(text).words}
+        for token in self.parse(text):
+            is_content = token.pos_ in _WORDNET_POS and token.is_alpha and not token.is_stop
+            if is_content and span_of(token) in whole_words and not is_name(token):
+                is_phrasal = any(child.dep_ == "prt" for child in token.children)
+                if not is_phrasal and not is_joined(token):
+                    yield _open_word(token)
+
+    def word_at(self, text: str, span: Span) -> OpenWord:
+        """The grammar of a span's first word; a noun's if it is not a content word."""
+        token = self.parse(text).char_span(*span, alignment_mode="expand")[0]
+        if token.pos_ not in _WORDNET_POS:
+            return OpenWord(*span, token.lower_, "n", "NN")
+        return OpenWord(*span, token.lemma_.lower(), _WORDNET_POS[token.pos_], token.tag_)
 
 
-def _open_words(doc: Any) -> Iterator[OpenWord]:
-    text = doc.text
-    words = canonical(text).words
-    ending = words[-LAST_WORDS:][0].start if words else 0
-    whole_words = {(word.start, word.end) for word in words}
-    for token in doc:
-        start, end = token.idx, token.idx + len(token)
-        is_name = token.ent_type_ in _NAMES or (token.is_title and not token.is_sent_start)
-        is_joined = (start, end) not in whole_words or any(
-            _PART_OF_COMPOUND.search(side) for side in (text[:start][-2:], text[end : end + 2])
-        )
-        is_phrasal = any(child.dep_ == "prt" for child in token.children)
-        if token.pos_ not in _WORDNET_POS or token.is_stop or not token.is_alpha:
-            continue
-        if start < ending and not (is_name or is_joined or is_phrasal):
-            lemma = token.lemma_.lower()
-            before = doc[token.i - 1].lower_ if token.i else ""
-            after = doc[token.i + 1].lemma_.lower()
-            pairs = (f"{before}_{lemma}", f"{lemma}_{after}")
-            yield OpenWord(start, end, lemma, _WORDNET_POS[token.pos_], token.tag_, pairs)
+def span_of(token: Token) -> Span:
+    return token.idx, token.idx + len(token)
+
+
+def is_name(token: Token) -> bool:
+    is_capital = token.text[0].isupper() and not token.is_sent_start
+    return bool(token.ent_type_ in _NAMES or token.pos_ == "PROPN" or is_capital)
+
+
+def is_joined(token: Token) -> bool:
+    start, end = span_of(token)
+    text = token.doc.text
+    return bool(_JOINED_BEFORE.search(text[:start][-4:]) or _JOINED_AFTER.match(text, end))
+
+
+def _open_word(token: Token) -> OpenWord:
+    lemma = token.lemma_.lower()
+    pairs = (
+        *(f"{before.lower_}_{lemma}" for before in token.doc[: token.i][-1:]),
+        *(f"{lemma}_{after.lemma_.lower()}" for after in token.doc[token.i + 1 : token.i + 2]),
+    )
+    return OpenWord(*span_of(token), lemma, _WORDNET_POS[token.pos_], token.tag_, pairs)

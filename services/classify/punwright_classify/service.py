@@ -14,11 +14,15 @@ class ClassifyService:
         self._encoders = {model.name: Encoder(model.folder, store.settings) for model in models}
         self._thresholds = {m.name: Manifest.read(m.folder, "pun").threshold for m in models}
 
-    def detect(self, texts: list[str], model: str, threshold: float | None = None) -> list[Result]:
+    def detect(
+        self, texts: list[str], model: str, threshold: float | None = None, alone: bool = False
+    ) -> list[Result]:
         encoder = self._encoders[model]
         least = self._thresholds[model] if threshold is None else threshold
         tokenized = [tokenize(encoder.tokenizer, text) for text in texts]
-        outputs = encoder.run_fitting([{"input_ids": tokens.ids} for tokens in tokenized])
+        outputs = encoder.run_fitting(
+            [{"input_ids": tokens.ids} for tokens in tokenized], alone=alone
+        )
         results = []
         for text, tokens, output in zip(texts, tokenized, outputs, strict=True):
             if output is None:
@@ -32,6 +36,7 @@ class ClassifyService:
                     "probability": probability,
                     "candidate": {"word": text[start:end], "start": start, "end": end},
                     "heterographic": round(verdict.heterographic, 4),
+                    "runners_up": verdict.runners_up,
                 }
             )
         return results

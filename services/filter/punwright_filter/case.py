@@ -9,3 +9,4 @@ class Case:
     candidate: str
     similarity: float
     threshold: float
+    pun_word: str | None
