@@ -91,7 +91,7 @@ def find_word(text: str, word: str) -> Span | None:
         return None
     stem = re.escape(word.strip().rstrip("ey") or word)
     inflected = [match.span() for match in re.finditer(rf"\b{stem}\w*", text, re.IGNORECASE)]
-    return (occurrences(text, word) or inflected or [None])[-1]
+    return max(occurrences(text, word) or inflected, default=None)
 
 
 def is_unicode(text: str) -> bool:

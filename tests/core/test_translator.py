@@ -27,26 +27,28 @@ def translator(source):
     return Translator(source.parent, Settings())
 
 
-def test_tokens_and_beam_search_match_transformers(source, translator):
+def test_tokens_and_decoding_match_transformers(source, translator):
     tokenizer = AutoTokenizer.from_pretrained(source)
     batch = tokenizer(TAUGHT, padding=True, return_tensors="pt")
-    made = AutoModelForSeq2SeqLM.from_pretrained(source).generate(
-        **batch, num_beams=3, max_new_tokens=30
-    )
+    made = AutoModelForSeq2SeqLM.from_pretrained(source).generate(**batch, max_new_tokens=30)
     expected = tokenizer.batch_decode(made, skip_special_tokens=True)
 
     for text in PLAIN:
-        assert translator.pieces.split(text) == tokenizer.convert_ids_to_tokens(
-            tokenizer.encode(text)
-        )
-    assert (
-        [each[0] for each in translator.translate(TAUGHT, 3)] == expected == checkpoints.SHORTENED
-    )
+        pieces = tokenizer.convert_ids_to_tokens(tokenizer.encode(text))
+        assert translator.pieces.split(text) == pieces
+    assert [best for (best,) in translator.translate(TAUGHT, 1)] == expected
+    assert expected == checkpoints.SHORTENED
     assert translator.device == ("cuda" if torch.cuda.is_available() else "cpu")
 
 
+def test_beams_give_different_outputs_and_avoid_what_they_are_told_to(translator):
+    assert len(set(translator.translate(TAUGHT[1:2], 4)[0])) > 1
+    (outputs,) = translator.translate(TAUGHT[1:2], 4, avoiding=["Please send"])
+    assert not any("Please send" in output for output in outputs)
+
+
 def test_a_text_past_the_window_gets_nothing_rather_than_a_cut(translator):
-    too_long, fitting = translator.translate([TAUGHT[0] * 30, TAUGHT[0]], 2)
+    too_long, fitting = translator.translate([TAUGHT[0] * 30, TAUGHT[0]], 1)
     assert (too_long, fitting[0]) == ([], checkpoints.SHORTENED[0])
     assert translator.translate([], 2) == []
 

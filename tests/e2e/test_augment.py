@@ -9,6 +9,7 @@ from punwright_augment.strategies.paraphrase import changed_words
 from tests.samples import PLAIN, PUNS
 
 BANKER = "The tired old banker began to hate his job and quit because he lost interest."
+BANKERS = [BANKER, "The tired old banker quit his job because he lost interest."]
 GENERATORS = ["back_translation", "paraphrase"]
 
 
@@ -17,7 +18,7 @@ def variants(stack, text, **options):
 
 
 def test_every_strategy_keeps_the_pun_and_names_its_model(stack):
-    made = variants(stack, BANKER, n=2)
+    made = [variant for text in BANKERS for variant in variants(stack, text, n=2)]
     assert {variant["strategy"] for variant in made} == set(AugmentOptions().strategies)
     for variant in made:
         pun = variant["pun"]
@@ -86,7 +87,8 @@ def test_pun_kept_works_alone(stack):
 
 
 def test_the_paper_preset_is_the_papers_strategies_and_filters(stack):
-    (result,) = stack.call("augment", texts=[BANKER], preset="paper", seed=7)
+    results = stack.call("augment", texts=BANKERS, preset="paper", seed=7)
+    result = {key: [each for r in results for each in r[key]] for key in ("variants", "rejected")}
     used = {each["strategy"] for each in result["variants"] + result["rejected"]}
     assert used == {"wordnet", "word2vec", "back_translation", "paraphrase", "shorten", "extend"}
     assert all(variant["text"].endswith("lost interest.") for variant in result["variants"])

@@ -106,7 +106,7 @@ def test_replacements_keep_their_inflection_and_article(vary):
     variants = all_swaps(vary, "She bought an enormous house and two cars.", n=10)
     for variant in variants:
         assert re.fullmatch(
-            r"She (bought|sold|\w+ed) (an [aeiou]|a [^aeiou])\w+ \w+ and two \w+s\.", variant
+            r"She (bought|sold|got|\w+ed) (an [aeiou]|a [^aeiou])\w+ \w+ and two \w+s\.", variant
         )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import ctranslate2
 from pydantic import BaseModel
@@ -73,7 +73,7 @@ class Translator:
 
 class _HubPieces:
     def __init__(self, folder: Path) -> None:
-        self._tokenizer = uncut(Tokenizer.from_file(str(folder / TOKENIZER_FILE)))
+        self._tokenizer: Any = uncut(Tokenizer.from_file(str(folder / TOKENIZER_FILE)))
 
     def split(self, text: str) -> list[str]:
         # The encoding's own tokens would show an unknown character, and not the unknown token.

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from punwright.models.store import Model
+from punwright.runtime.batches import Features
 from punwright.runtime.encoder import Encoder
 from punwright.runtime.tokens import tokenize
 from punwright.settings import Settings
@@ -38,7 +39,7 @@ class MaskedLM:
         """One text at a time, so that the answers do not depend on other texts."""
         tokens = tokenize(self._encoder.tokenizer, text)
         first, *ids, last = tokens.ids
-        rows = []
+        rows: list[Features] = []
         for span in spans:
             places = np.flatnonzero(tokens.mask(*span)[1:-1])
             before, after = ids[: places[0]][-_REACH:], ids[places[-1] + 1 :][:_REACH]

@@ -91,7 +91,7 @@ class Shorten:
                 and not is_needed
                 and not is_bound
             )
-        return role == "intj" or (
+        return bool(role == "intj") or bool(
             role == "mark" and token.lower_ == "that" and head.dep_ == "ccomp"
         )
 
