@@ -148,9 +148,7 @@ def test_every_example_in_the_docs_page_works(stack):
             continue
         ((method, operation),) = methods.items()
         parameters = {each["name"]: each["schema"] for each in operation.get("parameters", [])}
-        query = {
-            name: each["examples"][0] for name, each in parameters.items() if "examples" in each
-        }
+        query = {name: each["example"] for name, each in parameters.items() if "example" in each}
         body = None
         if "requestBody" in operation:
             name = operation["requestBody"]["content"]["application/json"]["schema"]["$ref"]

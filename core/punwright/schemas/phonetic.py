@@ -10,6 +10,11 @@ Accent = Literal["rhotic", "non_rhotic"]
 Side = Literal["left", "right"]
 
 
+def _example(value: str) -> dict[str, Any]:
+    """Swagger UI fills a query field from `example`, and ignores the newer `examples`."""
+    return {"example": value}
+
+
 def _split_at_commas(values: Any) -> Any:
     if not isinstance(values, list):
         return values
@@ -63,25 +68,25 @@ class SearchQuery(WordFilters):
 
 
 class RelatedQuery(WordFilters):
-    category: Category = Field(examples=["sea creatures"])
+    category: Category = Field(json_schema_extra=_example("sea creatures"))
     limit: Limit = 100
 
 
 class SoundsLikeQuery(WordFilters):
-    word: Phrase = Field(examples=["lettuce"])
+    word: Phrase = Field(json_schema_extra=_example("lettuce"))
     limit: Limit = 20
     method: MethodName = "aligned"
 
 
 class SimilarityQuery(Hearing):
-    a: Phrase = Field(examples=["lettuce"])
-    b: Phrase = Field(examples=["let us"])
+    a: Phrase = Field(json_schema_extra=_example("lettuce"))
+    b: Phrase = Field(json_schema_extra=_example("let us"))
     method: MethodName = "aligned"
 
 
 class PairsQuery(WordFilters):
-    left: Category | None = Field(None, examples=["colors"])
-    right: Category | None = Field(None, examples=["cars"])
+    left: Category | None = Field(None, json_schema_extra=_example("colors"))
+    right: Category | None = Field(None, json_schema_extra=_example("cars"))
     left_words: OwnWords = Field([])
     right_words: OwnWords = Field([])
     pin: Phrase | None = Field(None, description="Search this one word against the other list.")
@@ -106,7 +111,7 @@ class PairsQuery(WordFilters):
 
 
 class DomainsQuery(WordFilters):
-    category: Category | None = Field(None, examples=["fish"])
+    category: Category | None = Field(None, json_schema_extra=_example("fish"))
     words: OwnWords = Field([])
     restricted: bool = Field(False, description="Add endings that the public cannot register.")
     limit: Limit = 50
