@@ -9,7 +9,6 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
-
 from gateway import ask, post, read_csv
 from punwright.text import apply_edit
 
