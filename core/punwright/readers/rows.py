@@ -1,13 +1,12 @@
-"""Tables, and finding the columns that a caller needs in one."""
+"""Rows, and finding the columns that a caller needs among theirs."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass, field
-from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from punwright.errors import InvalidInput, TooLarge
-from punwright.limits import MAX_COLUMNS, MAX_JOB_ROWS
+from punwright.limits import MAX_COLUMNS
 
 # Columns that a file need not have, each by the names that it goes by.
 COLUMN_NAMES = {
@@ -16,12 +15,15 @@ COLUMN_NAMES = {
     "pun_word": ("pun_word", "w_p", "location"),
 }
 _ALSO_CALLED = {
-    "text": ("texts", "sentence", "sentences", "joke", "jokes", "headline", "slogan", "slogans"),
+    "text": [
+        f"{name}{ending}"
+        for name in ("text", "sentence", "joke", "headline", "slogan", "tagline", "message")
+        for ending in ("", "s")
+    ],
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
+class Row(NamedTuple):
     # The row's line in the file, or its place in a JSON array.
     number: int
     cells: dict[str, Any]
@@ -36,6 +38,8 @@ class Layout:
     # Columns that the user named, by field.
     named: Mapping[str, str] = field(default_factory=dict)
     optional: Sequence[str] = ()
+    # Of a workbook.
+    sheet: str | None = None
 
     def match(self, columns: Sequence[str]) -> dict[str, str] | None:
         """The column for each field of the first choice that fits."""
@@ -92,20 +96,15 @@ def _loose(name: str) -> str:
 
 
 @dataclass(frozen=True)
-class Table:
-    columns: list[str]
-    rows: list[Row]
-    # The column that holds each field of the layout.
-    fields: dict[str, str]
+class Source:
+    """A file's rows as they are read, and what its header says if it has one."""
+
+    rows: Iterator[Row]
+    columns: Sequence[str] = ()
+    # Columns whose heading is blank.
+    unnamed: Sequence[str] = ()
 
 
-def within_row_limit(rows: Iterable[Row]) -> list[Row]:
-    taken = list(islice(rows, MAX_JOB_ROWS + 1))
-    if len(taken) > MAX_JOB_ROWS:
-        raise TooLarge(f"file: it has over {MAX_JOB_ROWS:,} rows; split it")
-    return taken
-
-
-def check_width(columns: Sequence[str]) -> None:
+def check_width(columns: Sized) -> None:
     if len(columns) > MAX_COLUMNS:
         raise TooLarge(f"file: it has over {MAX_COLUMNS:,} columns")
