@@ -4,18 +4,19 @@ x-part: &part
   restart: unless-stopped
   init: true
   user: punwright
+  volumes: [secrets:/secrets:ro]
   depends_on:
     redis: {condition: service_healthy}
 
 x-environment: &environment
-  PUNWRIGHT_REDIS_URL: redis://redis:6379/0
+  PUNWRIGHT_SECRETS_DIR: /secrets
 
 x-worker: &worker
   <<: *part
   environment:
     <<: *environment
     PUNWRIGHT_DEVICE: cpu
-  volumes: [models:/cache]
+  volumes: [models:/cache, secrets:/secrets:ro]
   stop_grace_period: 30s
 
 x-gpu-worker: &gpu-worker
@@ -37,14 +38,22 @@ x-health: &health
   start_period: 20m
 
 services:
+  secrets:
+    image: redis:8-alpine
+    entrypoint: [sh, /make-secrets, /secrets]
+    volumes: [secrets:/secrets, ./deploy/make-secrets:/make-secrets:ro]
+    network_mode: none
+
   redis:
     image: redis:8-alpine
     restart: unless-stopped
     user: redis
     command: [redis-server, /etc/redis.conf]
-    volumes: [redis:/data, ./deploy/redis.conf:/etc/redis.conf:ro]
+    volumes: [redis:/data, secrets:/secrets:ro, ./deploy/redis.conf:/etc/redis.conf:ro]
+    depends_on:
+      secrets: {condition: service_completed_successfully}
     healthcheck:
-      test: [CMD-SHELL, redis-cli ping | grep -q PONG]
+      test: [CMD-SHELL, "REDISCLI_AUTH=$$(cat /secrets/redis_password) redis-cli ping | grep -q PONG"]
       interval: 5s
       start_period: 1m
 
@@ -55,7 +64,8 @@ services:
     environment:
       <<: *environment
       PUNWRIGHT_GATEWAY_HOST: 0.0.0.0
-      PUNWRIGHT_GATEWAY_NAMES: '["gateway"]'
+      PUNWRIGHT_API_KEY: ${PUNWRIGHT_API_KEY:-}
+      PUNWRIGHT_FLOWER_PORT: ${PUNWRIGHT_FLOWER_PORT:-5555}
     ports: ["127.0.0.1:${PUNWRIGHT_GATEWAY_PORT:-8000}:8000"]
     healthcheck:
       <<: *health
@@ -68,6 +78,7 @@ services:
     environment:
       <<: *environment
       PUNWRIGHT_FLOWER_HOST: 0.0.0.0
+      PUNWRIGHT_FLOWER_PASSWORD: ${PUNWRIGHT_FLOWER_PASSWORD:-}
     ports: ["127.0.0.1:${PUNWRIGHT_FLOWER_PORT:-5555}:5555"]
     healthcheck:
       <<: *health
@@ -130,3 +141,4 @@ services:
 volumes:
   redis:
   models:
+  secrets:

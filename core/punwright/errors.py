@@ -5,6 +5,9 @@ PunwrightError
 ├── NotFound            404
 ├── Conflict            409  right request, wrong moment
 ├── TooLarge            413
+├── Unauthorized        401
+├── Busy                429  too much work is waiting
+├── NoRoom              507  Redis could not hold a job's results
 ├── TaskFailed          500  a worker could not finish
 ├── Unavailable         503  a service or Redis is down or still loading
 ├── SetupError               this machine cannot start or fetch something
@@ -33,6 +36,22 @@ class Conflict(PunwrightError):
 
 class TooLarge(PunwrightError):
     status = 413
+
+
+class Unauthorized(PunwrightError):
+    status = 401
+
+
+class Busy(PunwrightError):
+    status = 429
+
+    def __init__(self, message: str, retry_after: int) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
+class NoRoom(PunwrightError):
+    status = 507
 
 
 class TaskFailed(PunwrightError):

@@ -1,10 +1,12 @@
 """Settings, read from PUNWRIGHT_* variables and from `.env`."""
 
+import os
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Literal
 
 import platformdirs
-from pydantic import Field, ValidationError, field_validator
+from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from punwright.errors import SetupError
@@ -25,6 +27,10 @@ class Settings(BaseSettings):
     gateway_port: int = Field(8000, ge=1, le=65535)
     gateway_url: str | None = None
     gateway_names: list[str] = []
+    # The gateway takes several, with commas between them. A client sends the first.
+    api_key: SecretStr | None = None
+    flower_password: SecretStr | None = None
+    flower_url: str | None = None
     flower_host: str = LOOPBACK
     flower_port: int = Field(5555, ge=1, le=65535)
 
@@ -38,6 +44,8 @@ class Settings(BaseSettings):
     pronunciations: Path | None = None
 
     call_timeout: float = Field(300, gt=0)
+    # Items of direct calls that may wait for one queue. Past it, new calls get 429.
+    queue_limit: int = Field(10_000, ge=1)
     job_retention_days: float = Field(7, gt=0)
 
     @field_validator("cache_dir", "data_dir")
@@ -50,26 +58,51 @@ class Settings(BaseSettings):
         """The configured Redis, else the one that `punwright up` runs."""
         if self.redis_url:
             return self.redis_url
-        return f"redis://:{self.local_redis_password()}@{LOOPBACK}:{self.redis_port}/0"
+        return f"redis://:{self.local_password('redis')}@{LOOPBACK}:{self.redis_port}/0"
 
     @property
     def base_url(self) -> str:
         """Where a client on this machine finds the gateway."""
         return self.gateway_url or local_url(self.gateway_host, self.gateway_port)
 
-    def local_redis_password(self) -> str:
-        """Made on first use. Loopback alone would let any local user read the jobs."""
+    @property
+    def api_keys(self) -> list[str]:
+        keys = self.api_key.get_secret_value().split(",") if self.api_key else []
+        return [key.strip() for key in keys if key.strip()]
+
+    @property
+    def flower_login(self) -> str:
+        given = self.flower_password and self.flower_password.get_secret_value()
+        return f"punwright:{given or self.local_password('flower')}"
+
+    def local_password(self, part: str) -> str:
+        """Made on first use. Loopback alone would let any local user in."""
         from secrets import token_urlsafe
 
         from filelock import FileLock
 
         self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-        path = self.data_dir / "redis-password"
+        path = self.data_dir / f"{part}-password"
         with FileLock(path.with_suffix(".lock")):
             if not path.exists():
                 path.touch(mode=0o600)
                 path.write_text(token_urlsafe(24))
             return path.read_text().strip()
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def require_key_beyond_loopback(settings: Settings) -> None:
+    if not (is_loopback(settings.gateway_host) or settings.api_keys):
+        raise SetupError(
+            f"the gateway listens on {settings.gateway_host} only with an API key: set "
+            "PUNWRIGHT_API_KEY to a long random text, or leave PUNWRIGHT_GATEWAY_HOST unset"
+        )
 
 
 def local_url(host: str, port: int) -> str:
@@ -79,7 +112,8 @@ def local_url(host: str, port: int) -> str:
 
 def load_settings() -> Settings:
     try:
-        return Settings()
+        # Compose and Kubernetes hand secrets over as files, each named like its variable.
+        return Settings(_secrets_dir=os.environ.get("PUNWRIGHT_SECRETS_DIR") or None)
     except ValidationError as error:
         problems = (f"PUNWRIGHT_{str(e['loc'][0]).upper()}: {e['msg']}" for e in error.errors())
         raise SetupError("; ".join(problems)) from None

@@ -1,8 +1,12 @@
 """The services, their queues, and the operations that travel on each queue."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from punwright.models.entry import Role
+
+# A chunk size holds for texts of up to about this length. Longer ones make smaller chunks.
+_USUAL_CHARS = 150
 
 
 @dataclass(frozen=True)
@@ -12,6 +16,8 @@ class Queue:
     name: str
     service: str
     roles: tuple[Role, ...]
+    # Its worker waits on standby, and fetches its models when they are first asked for.
+    on_request: bool = False
 
 
 @dataclass(frozen=True)
@@ -25,6 +31,16 @@ class Operation:
     # The role whose chosen model the handler is told about, as `model`.
     role: Role | None = None
 
+    def is_full(self, items: int, chars: int) -> bool:
+        return items >= self.chunk_size or chars >= self.chunk_size * _USUAL_CHARS
+
+
+def chars_of(item: Any) -> int:
+    """The length of an item's longest text."""
+    if isinstance(item, dict):
+        return max(map(chars_of, item.values()), default=0)
+    return len(item) if isinstance(item, str) else 0
+
 
 AUGMENT_QUEUE = Queue("augment", "augment", ("wordnet", "tagger", "vectors", "masked_lm"))
 GENERATE_QUEUE = Queue(
@@ -33,8 +49,11 @@ GENERATE_QUEUE = Queue(
     ("extension", "paraphrase", "en_de", "de_en", "en_fr", "fr_en", "vectors"),
 )
 FILTER_QUEUE = Queue("filter", "filter", ("similarity",))
-CLASSIFY_QUEUE = Queue("classify", "classify", ("pun", "similarity", "wordnet"))
+CLASSIFY_QUEUE = Queue(
+    "classify", "classify", ("pun", "explainer", "similarity", "wordnet", "vectors", "masked_lm")
+)
 FUNNINESS_QUEUE = Queue("funniness", "funniness", ("funniness",))
+IBEN_QUEUE = Queue("iben", "funniness", ("iben",), on_request=True)
 PHONETIC_QUEUE = Queue("phonetic", "phonetic", ("vectors", "sounds"))
 
 QUEUES = {
@@ -45,14 +64,16 @@ QUEUES = {
         FILTER_QUEUE,
         CLASSIFY_QUEUE,
         FUNNINESS_QUEUE,
+        IBEN_QUEUE,
         PHONETIC_QUEUE,
     )
 }
 SERVICES = tuple(dict.fromkeys(queue.service for queue in QUEUES.values()))
 
 DETECT = Operation("classify.detect", CLASSIFY_QUEUE, 64, "pun")
-EXPLAIN = Operation("classify.explain", CLASSIFY_QUEUE, 64)
+EXPLAIN = Operation("classify.explain", CLASSIFY_QUEUE, 32)
 SCORE = Operation("funniness.score", FUNNINESS_QUEUE, 64, "funniness")
+SCORE_WITH_IBEN = Operation("funniness.iben", IBEN_QUEUE, 32, "iben")
 JUDGE = Operation("filter.judge", FILTER_QUEUE, 128, "similarity")
 RELATED = Operation("phonetic.related", PHONETIC_QUEUE, 4)
 SOUNDS_LIKE = Operation("phonetic.sounds_like", PHONETIC_QUEUE, 16)
@@ -61,6 +82,8 @@ PAIRS = Operation("phonetic.pairs", PHONETIC_QUEUE, 4)
 DOMAINS = Operation("phonetic.domains", PHONETIC_QUEUE, 4)
 SEARCH = Operation("phonetic.search", PHONETIC_QUEUE, 16)
 ECHOES = Operation("phonetic.echoes", PHONETIC_QUEUE, 64)
+SWAPS = Operation("phonetic.swaps", PHONETIC_QUEUE, 1)
+TARGETS = Operation("phonetic.targets", PHONETIC_QUEUE, 64)
 
 SURVEY = Operation("augment.survey", AUGMENT_QUEUE, 32)
 
@@ -70,20 +93,21 @@ STRATEGIES = {
     "contextual": Operation("augment.contextual", AUGMENT_QUEUE, 16),
     "shorten": Operation("augment.shorten", AUGMENT_QUEUE, 32),
     "ruin": Operation("augment.ruin", AUGMENT_QUEUE, 32),
-    "extend": Operation("augment.extend", GENERATE_QUEUE, 8),
-    "back_translation": Operation("augment.back_translation", GENERATE_QUEUE, 4),
+    "extend": Operation("augment.extend", GENERATE_QUEUE, 32),
+    "back_translation": Operation("augment.back_translation", GENERATE_QUEUE, 8),
     "paraphrase": Operation("augment.paraphrase", GENERATE_QUEUE, 4),
 }
 
 OPERATIONS = (
-    *(DETECT, EXPLAIN, SCORE, JUDGE),
-    *(RELATED, SOUNDS_LIKE, SIMILARITY, PAIRS, DOMAINS, SEARCH, ECHOES),
+    *(DETECT, EXPLAIN, SCORE, SCORE_WITH_IBEN, JUDGE),
+    *(RELATED, SOUNDS_LIKE, SIMILARITY, PAIRS, DOMAINS, SEARCH, ECHOES, TARGETS, SWAPS),
     *(SURVEY, *STRATEGIES.values()),
 )
 
 
-def queues_of(*services: str) -> list[Queue]:
-    return [queue for queue in QUEUES.values() if queue.service in services]
+def queues_of(*services: str, on_request: bool = False) -> list[Queue]:
+    """Those that a service needs to be ready, and with `on_request` its others too."""
+    return [q for q in QUEUES.values() if q.service in services and q.on_request <= on_request]
 
 
 def roles_of(*services: str) -> list[Role]:

@@ -5,16 +5,18 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 
-from fastapi import FastAPI
+from fastapi import FastAPI, Security
+from fastapi.security import HTTPBearer
+from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
 
 from punwright.schemas.common import Problem
 from punwright.settings import load_settings
 from punwright_gateway.backend import Backend
 from punwright_gateway.guard import Guard
-from punwright_gateway.metrics import Timing
 from punwright_gateway.problems import MEDIA_TYPE, handle_errors
-from punwright_gateway.routes import jobs, phonetic, system, texts
+from punwright_gateway.routes import jobs, page, phonetic, system, texts
+from punwright_gateway.stamping import Stamping
 
 _DESCRIPTION = """\
 Detect, locate, explain, score, find and augment English wordplay.
@@ -48,9 +50,12 @@ def create_app() -> FastAPI:
         responses={"4XX": failure, "5XX": failure},
         swagger_ui_parameters={"tryItOutEnabled": True},
     )
-    for routes in (texts, phonetic, jobs, system):
-        app.include_router(routes.router)
+    # The guard checks the key. This gives /docs a field for it.
+    described_key = [Security(HTTPBearer(auto_error=False))] if settings.api_keys else []
+    for routes in (texts, phonetic, jobs, system, page):
+        app.include_router(routes.router, dependencies=described_key)
+    app.mount("/web", StaticFiles(directory=page.FOLDER))
     handle_errors(app)
-    app.add_middleware(Guard, names=[settings.gateway_host, *settings.gateway_names])
-    app.add_middleware(Timing)
+    app.add_middleware(Guard, settings=settings)
+    app.add_middleware(Stamping)
     return app

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from contextlib import suppress
 from uuid import uuid4
 
 from celery import Celery
@@ -9,11 +10,21 @@ from redis import RedisError
 from redis.asyncio import Redis
 
 from punwright.errors import TaskFailed, Unavailable
-from punwright.pipelines.flow import Call, Result
+from punwright.handlers import Result
+from punwright.pipelines.flow import Call
 from punwright.queue.app import redis_options, send
-from punwright.queue.messages import Message, Reply, ReplyAddress
-from punwright.schemas.system import ModelPin
+from punwright.queue.messages import (
+    ATTEMPTS_LIFETIME,
+    DROPPED,
+    Message,
+    Models,
+    Reply,
+    ReplyAddress,
+)
+from punwright.queue.tickets import Priority
 from punwright.settings import Settings
+from punwright.topology import Operation
+from punwright_gateway.metrics import BATCH_ITEMS, TASK_SECONDS
 from punwright_gateway.roster import Roster
 
 _CHECK_SECONDS = 0.5
@@ -24,30 +35,32 @@ class Broker:
         self._settings = settings
         self._app = app
         self._roster = roster
+        self._redis = Redis.from_url(settings.broker_url, **redis_options())
         self._inbox = f"punwright:replies:{uuid4().hex}"
         self._waiting: dict[str, asyncio.Future[Reply]] = {}
 
-    async def call(self, call: Call, models: dict[str, ModelPin]) -> list[Result]:
+    async def call(self, call: Call, models: Models, request_ids: list[str]) -> list[Result]:
         address = ReplyAddress(inbox=self._inbox, call_id=uuid4().hex)
         message = Message(
-            items=list(call.items), options=dict(call.options), models=models, to=address
+            items=list(call.items),
+            options=dict(call.options),
+            models=models,
+            to=address,
+            request_ids=request_ids,
         )
-        queue, timeout = call.operation.queue, self._settings.call_timeout
-        deadline = time.monotonic() + timeout
+        BATCH_ITEMS.labels(call.operation.name).observe(len(call.items))
         future = self._waiting[address.call_id] = asyncio.Future[Reply]()
         try:
-            await self._roster.ready(queue)
-            await asyncio.to_thread(send, self._app, call.operation, message, timeout)
-            while not (await asyncio.wait([future], timeout=_CHECK_SECONDS))[0]:
-                # A worker that died will not answer, and the caller should hear so now.
-                await self._roster.ready(queue)
-                if time.monotonic() > deadline:
-                    raise Unavailable(
-                        f"the {queue.service} service gave no answer in {timeout:g} s",
-                        queue.service,
-                    )
+            with TASK_SECONDS.labels(call.operation.name).time():
+                await self._see_through(call.operation, message, future)
         finally:
             del self._waiting[address.call_id]
+            if not future.done():
+                with suppress(RedisError):
+                    pipe = self._redis.pipeline()
+                    pipe.hset(address.attempts_key, DROPPED, 1)
+                    pipe.expire(address.attempts_key, ATTEMPTS_LIFETIME)
+                    await pipe.execute()
         reply = future.result()
         if reply.failure:
             raise TaskFailed(reply.failure)
@@ -55,10 +68,10 @@ class Broker:
 
     async def listen(self) -> None:
         """Hand each reply to its caller, until cancelled."""
-        async with Redis.from_url(self._settings.broker_url, **redis_options()) as redis:
+        async with self._redis:
             while True:
                 try:
-                    popped = await redis.blpop([self._inbox], timeout=1)
+                    popped = await self._redis.blpop([self._inbox], timeout=1)
                 except RedisError:
                     await asyncio.sleep(_CHECK_SECONDS)
                     continue
@@ -67,3 +80,23 @@ class Broker:
                     future = self._waiting.get(reply.call_id)
                     if future and not future.done():
                         future.set_result(reply)
+
+    async def _see_through(
+        self, operation: Operation, message: Message, reply: asyncio.Future[Reply]
+    ) -> None:
+        queue, timeout = operation.queue, self._settings.call_timeout
+        deadline = time.monotonic() + timeout
+        workers: set[str] | None = None
+        while not reply.done():
+            # If no worker is left, the caller should hear so now.
+            alive = {worker.life for worker in await self._roster.ready(queue)}
+            # A worker that has gone may have taken the task with it.
+            if workers is None or workers - alive:
+                await asyncio.to_thread(
+                    send, self._app, operation, message, Priority.DIRECT, timeout
+                )
+            workers = alive
+            if time.monotonic() > deadline:
+                reason = f"the {queue.service} service gave no answer in {timeout:g} s"
+                raise Unavailable(reason, queue.service)
+            await asyncio.wait([reply], timeout=_CHECK_SECONDS)

@@ -13,7 +13,7 @@ from typing import Any
 import xlsxwriter
 from pydantic_core import to_json
 
-from punwright.jobs.output import JobOutput
+from punwright.jobs.selection import Selection
 from punwright.schemas.jobs import ResultFormat
 
 _BLOCK = 2**16
@@ -25,28 +25,27 @@ _NUMBER = re.compile(r"[+-]?\d*\.?\d+(?:[eE][+-]?\d+)?")
 @dataclass(frozen=True)
 class Format:
     media_type: str
-    write: Callable[[JobOutput], Iterator[bytes]]
+    write: Callable[[Selection], Iterator[bytes]]
 
 
-def _json_rows(output: JobOutput) -> Iterator[bytes]:
+def _json_rows(output: Selection) -> Iterator[bytes]:
     return (to_json(record, inf_nan_mode="null") for record in output.records())
 
 
-def _jsonl(output: JobOutput) -> Iterator[bytes]:
+def _jsonl(output: Selection) -> Iterator[bytes]:
     return _in_blocks(row + b"\n" for row in _json_rows(output))
 
 
-def _json(output: JobOutput) -> Iterator[bytes]:
+def _json(output: Selection) -> Iterator[bytes]:
     rows = ((b",\n" if place else b"") + row for place, row in enumerate(_json_rows(output)))
     return _in_blocks(chain([b"["], rows, [b"]\n"]))
 
 
-def _csv(output: JobOutput) -> Iterator[bytes]:
-    # Without the byte-order mark, Excel misreads anything beyond ASCII.
+def _delimited(output: Selection, delimiter: str, opening: str) -> Iterator[bytes]:
     buffer = io.StringIO()
-    buffer.write("\ufeff")
-    writer = csv.writer(buffer)
-    for row in chain([output.header], output.table_rows()):
+    buffer.write(opening)
+    writer = csv.writer(buffer, delimiter=delimiter)
+    for row in output.table():
         writer.writerow(_inert(_cell(value)) for value in row)
         if buffer.tell() > _BLOCK:
             yield buffer.getvalue().encode()
@@ -55,15 +54,17 @@ def _csv(output: JobOutput) -> Iterator[bytes]:
     yield buffer.getvalue().encode()
 
 
-def _xlsx(output: JobOutput) -> Iterator[bytes]:
+def _xlsx(output: Selection) -> Iterator[bytes]:
     with TemporaryFile() as file:
-        options = {"constant_memory": True, "nan_inf_to_errors": True}
+        options = {"constant_memory": True, "nan_inf_to_errors": True, "use_zip64": True}
         with xlsxwriter.Workbook(file, options) as book:
-            for place, row in enumerate(output.table_rows()):
-                if place % (_XLSX_ROWS - 1) == 0:
-                    sheet = book.add_worksheet()
+            sheet, number = book.add_worksheet(), 0
+            for row in output.table():
+                if number == _XLSX_ROWS:
+                    sheet, number = book.add_worksheet(), 1
                     _write_row(sheet, 0, output.header)
-                _write_row(sheet, 1 + place % (_XLSX_ROWS - 1), row)
+                _write_row(sheet, number, row)
+                number += 1
         file.seek(0)
         while block := file.read(_BLOCK):
             yield block
@@ -101,6 +102,8 @@ def _in_blocks(pieces: Iterable[bytes]) -> Iterator[bytes]:
 FORMATS: dict[ResultFormat, Format] = {
     "jsonl": Format("application/x-ndjson", _jsonl),
     "json": Format("application/json", _json),
-    "csv": Format("text/csv; charset=utf-8", _csv),
+    # Without the byte-order mark, Excel misreads anything beyond ASCII. TSV is for programs.
+    "csv": Format("text/csv; charset=utf-8", lambda rows: _delimited(rows, ",", "\ufeff")),
+    "tsv": Format("text/tab-separated-values", lambda rows: _delimited(rows, "\t", "")),
     "xlsx": Format("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", _xlsx),
 }

@@ -1,27 +1,20 @@
-"""Prometheus metrics of the gateway's requests."""
+"""What Prometheus is told."""
 
-import time
+from prometheus_client import Gauge, Histogram
 
-from prometheus_client import Histogram
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
-
-_SECONDS = Histogram(
+REQUEST_SECONDS = Histogram(
     "punwright_request_seconds", "Time until the response starts.", ["route", "status"]
 )
-
-
-class Timing:
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        started = time.perf_counter()
-
-        async def timed(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                # The route's pattern, because paths hold job ids and callers' typos.
-                route = getattr(scope.get("route"), "path", "other")
-                _SECONDS.labels(route, message["status"]).observe(time.perf_counter() - started)
-            await send(message)
-
-        await self._app(scope, receive, timed)
+TASK_SECONDS = Histogram(
+    "punwright_task_seconds", "From sending a direct call's task to its reply.", ["operation"]
+)
+BATCH_ITEMS = Histogram(
+    "punwright_batch_size",
+    "Items in a direct call's task.",
+    ["operation"],
+    buckets=[2**n for n in range(9)],
+)
+QUEUE_DEPTH = Gauge("punwright_queue_depth", "Tasks waiting in Redis.", ["queue"])
+WAITING_ITEMS = Gauge("punwright_waiting_items", "Unanswered items of direct calls.", ["queue"])
+READY_WORKERS = Gauge("punwright_ready_workers", "Workers with their models loaded.", ["queue"])
+ACTIVE_JOBS = Gauge("punwright_active_jobs", "Jobs that are queued or running.")

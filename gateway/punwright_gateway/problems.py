@@ -8,8 +8,9 @@ from typing import Any
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
-from punwright.errors import PunwrightError, Unavailable
+from punwright.errors import Busy, PunwrightError, Unauthorized, Unavailable
 from punwright.queue.app import REDIS_ERRORS
 from punwright.schemas.common import Problem
 
@@ -30,6 +31,14 @@ def render(error: Exception) -> Response:
         case Unavailable():
             headers = {"Retry-After": _RETRY_SECONDS}
             return problem(503, str(error), headers, service=error.service, loading=error.loading)
+        case Busy():
+            return problem(429, str(error), {"Retry-After": str(error.retry_after)})
+        case Unauthorized():
+            return problem(401, str(error), {"WWW-Authenticate": "Bearer"})
+        case ClientDisconnect():
+            return problem(408, "the caller has gone")
+        case HTTPException() if isinstance(error.__cause__, RecursionError):
+            return problem(413, "body: its JSON is nested too deeply")
         case PunwrightError():
             return problem(error.status, str(error))
         case RequestValidationError():
@@ -65,5 +74,6 @@ def handle_errors(app: FastAPI) -> None:
     async def handler(request: Request, error: Exception) -> Response:
         return render(error)
 
-    for kind in (PunwrightError, RequestValidationError, HTTPException, *REDIS_ERRORS, Exception):
+    expected = (PunwrightError, RequestValidationError, HTTPException, ClientDisconnect)
+    for kind in (*expected, *REDIS_ERRORS, Exception):
         app.add_exception_handler(kind, handler)

@@ -3,16 +3,18 @@
 import asyncio
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 
 from redis import Redis
 
-from punwright.errors import InvalidInput, Unavailable
+from punwright.errors import Unavailable
 from punwright.queue.messages import Pins
-from punwright.queue.presence import Presence, live_workers
-from punwright.schemas.system import ModelPin, ServiceState
+from punwright.queue.presence import Presence, choose_models, live_workers, wanted_key
+from punwright.schemas.system import ServiceState
 from punwright.topology import Operation, Queue, queues_of
 
 _FRESH_SECONDS = 0.5
+_WANTED_SECONDS = 10
 
 
 class Roster:
@@ -35,6 +37,12 @@ class Roster:
         if ready := [worker for worker in present if worker.ready]:
             return ready
         service = queue.service
+        if problem := next(filter(None, (worker.problem for worker in present)), None):
+            raise Unavailable(f"the {queue.name} worker cannot get its models: {problem}", service)
+        if present and queue.on_request:
+            await asyncio.to_thread(self._redis.set, wanted_key(queue.name), 1, ex=_WANTED_SECONDS)
+            reason = f"{queue.name} is being fetched and loaded, which takes minutes the first time"
+            raise Unavailable(f"{reason}; retry shortly", service, loading=True)
         if present:
             raise Unavailable(f"the {service} service is loading its models", service, loading=True)
         raise Unavailable(
@@ -49,21 +57,18 @@ class Roster:
             return "loading" if error.loading else "down"
         return "ready"
 
-    async def pin(self, operations: Sequence[Operation], model: str | None = None) -> Pins:
-        """The models that will run: `model` for the first operation, and defaults elsewhere."""
+    async def pin(
+        self, operations: Sequence[Operation], model: str | None = None, *, or_later: bool = False
+    ) -> Pins:
+        """The models that will run: `model` for the first operation, and defaults elsewhere.
+
+        With `or_later`, a queue that has no worker yet is left out.
+        """
         pins: Pins = {}
         for operation in operations:
-            models = (await self.ready(operation.queue))[0].models
-            pins.setdefault(operation.queue.name, {pin.role: pin for pin in reversed(models)})
-            if model is not None and operation is operations[0] and operation.role:
-                pins[operation.queue.name][operation.role] = _named(models, operation.role, model)
+            if (name := operation.queue.name) not in pins:
+                with suppress(*[Unavailable] * or_later):
+                    held = (await self.ready(operation.queue))[0].models
+                    pins[name] = choose_models(held, operation.role, model)
+            model = None
         return pins
-
-
-def _named(models: Sequence[ModelPin], role: str, name: str) -> ModelPin:
-    choices = {pin.name: pin for pin in models if pin.role == role}
-    if name not in choices:
-        raise InvalidInput(
-            f"model: no {role} model called {name!r} is loaded; choose from {', '.join(choices)}"
-        )
-    return choices[name]

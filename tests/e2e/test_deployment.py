@@ -5,20 +5,26 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from functools import partial
 
 import pytest
 
+from punwright.settings import load_settings
 from punwright.topology import SERVICES
 from tests.stack import ROOT, Site, until
 
 
 @pytest.fixture(scope="module")
 def compose():
+    def read(command, *files):
+        options = [word for file in files for word in ("-f", file)]
+        return json.loads(
+            run(*command, *options, "--profile", "gpu", "config", "--format", "json").stdout
+        )
+
     for command in (["docker", "compose"], ["docker-compose"]):
         if shutil.which(command[0]) and not run(*command, "version", check=False).returncode:
-            return json.loads(
-                run(*command, "--profile", "gpu", "config", "--format", "json").stdout
-            )
+            return partial(read, command)
     pytest.skip("needs Docker Compose")
 
 
@@ -44,7 +50,9 @@ def installed(folder, requirement):
 
 
 def test_compose_runs_every_part_safely(compose):
-    services = compose["services"]
+    stack = compose()
+    services = stack["services"]
+    assert services.pop("secrets")["network_mode"] == "none"
     heavy = [f"{name}-gpu" for name in SERVICES if name != "phonetic"]
     assert set(services) == {"redis", "gateway", "flower", *SERVICES, *heavy}
     for name, service in services.items():
@@ -58,14 +66,38 @@ def test_compose_runs_every_part_safely(compose):
         assert services[name]["build"]["args"]["EXTRA"].split(",")[0] == own
         assert services[name]["volumes"][0]["source"] == "models"
     assert "ports" not in services["redis"]
-    assert services["redis"]["volumes"][0]["source"] in compose["volumes"]
+    assert services["redis"]["volumes"][0]["source"] in stack["volumes"]
+
+
+def test_compose_publishes_redis_and_runs_workers_alone_when_asked(compose, monkeypatch):
+    monkeypatch.setenv("PUNWRIGHT_REDIS_ADDRESS", "127.0.0.1")
+    monkeypatch.setenv("PUNWRIGHT_REDIS_URL", "rediss://127.0.0.1")
+    shared = compose("docker-compose.yml", "deploy/compose.share-redis.yml")
+    assert shared["services"]["redis"]["ports"][0]["host_ip"] == "127.0.0.1"
+    workers = compose("deploy/compose.workers.yml")["services"]
+    assert {n: each["command"] for n, each in workers.items()} == {
+        n: ["worker", n] for n in SERVICES
+    }
+
+
+def test_composes_secrets_are_made_once_and_read_as_settings(tmp_path, monkeypatch):
+    monkeypatch.setenv("PUNWRIGHT_SECRETS_DIR", str(tmp_path))
+    run("sh", "deploy/make-secrets", tmp_path)
+    first = load_settings()
+    run("sh", "deploy/make-secrets", tmp_path)
+    password = (tmp_path / "redis.conf").read_text().split()[1]
+    assert first == load_settings()
+    assert first.broker_url == f"redis://:{password}@redis:6379/0"
+    assert len({password, *first.api_keys, first.flower_login.split(":")[1]}) == 3
+    assert len(password) == 48
 
 
 def test_the_wheel_holds_small_weights_and_only_our_names(wheel):
     with zipfile.ZipFile(wheel) as archive:
         files = {info.filename: info.file_size for info in archive.infolist()}
     assert all(name.startswith("punwright") for name in files)
-    for package in ("punwright_classify", "punwright_funniness"):
+    assert "punwright_gateway/web/index.html" in files
+    for package in ("punwright_classify", "punwright_funniness", "punwright_funniness/iben"):
         assert {f"{package}/weights/weights.safetensors", f"{package}/weights/README.md"} <= set(
             files
         )
@@ -75,6 +107,8 @@ def test_the_wheel_holds_small_weights_and_only_our_names(wheel):
 def test_a_bare_install_is_a_client_and_says_what_a_stack_needs(wheel, stack, tmp_path):
     site = Site(tmp_path, installed(tmp_path, wheel))
     assert "pip install 'punwright[up,classify" in site.run("analyze", "Owl be back.").stderr
+    libraries = {path.name for path in tmp_path.glob("venv/lib/*/site-packages/*")}
+    assert {"httpx", "numpy", "torch", "onnxruntime"} & libraries == {"httpx"}
     site.environment["PUNWRIGHT_GATEWAY_URL"] = str(stack.http.base_url)
     assert "Funniness" in site.run("analyze", "Owl be back.").stdout
 

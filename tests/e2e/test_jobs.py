@@ -1,12 +1,12 @@
 import csv
 import io
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import openpyxl
 import pytest
 
 from tests.samples import TEXTS
-from tests.stack import until
 
 
 def as_csv(*rows):
@@ -67,21 +67,61 @@ def test_the_other_operations_run_as_jobs(stack, operation, name, content, field
     assert 0 < row[field] < 3
 
 
-def test_a_direct_call_overtakes_a_job_and_cancelling_keeps_finished_rows(stack):
-    job_id = stack.submit("classify", "f.txt", "\n".join(TEXTS * 2000))
-    until(lambda: stack.job(job_id)["done"])
-    before = stack.job(job_id)["done"]
-    stack.call("classify", texts=["Owl be back."])
-    assert stack.job(job_id)["done"] - before <= 4 * 64
-    assert stack.http.get(f"/v1/jobs/{job_id}/results").status_code == 409
+def test_a_workbook_gives_just_its_puns_best_first(stack):
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    for row in [["Our slogans"], [], ["No", "Slogan"], *enumerate(TEXTS[::-1])]:
+        book.active.append(row)
+    book.save(saved)
+    job_id = stack.submit("classify", "f.xlsx", saved.getvalue())
+    puns = [row for row in stack.download(job_id).json() if row["is_pun"]]
+    flagged = stack.http.get(f"/v1/jobs/{job_id}/results?flagged=true&format=json").json()
+    assert flagged == sorted(puns, key=lambda row: -row["probability"])
+    assert 0 < len(flagged) == stack.job(job_id)["counts"]["verdicts"]["pun"] < len(TEXTS)
 
-    job = stack.http.post(f"/v1/jobs/{job_id}/cancel").json()
-    rows = stack.download(job_id).json()
-    assert (job["state"], len(rows)) == ("cancelled", 40_000)
-    assert sum("is_pun" in row for row in rows) == job["done"] < 40_000
 
-    assert stack.http.delete(f"/v1/jobs/{job_id}").status_code == 204
-    assert stack.http.get(f"/v1/jobs/{job_id}").status_code == 404
+def test_semeval_xml_becomes_a_run_file(stack):
+    words = ["I", "used", "to", "be", "a", "banker", ",", "but", "I", "lost", "interest", "."]
+    marked = "".join(f'<word id="hom_7_{n}">{word}</word>' for n, word in enumerate(words, 1))
+    (stack.folder / "task.xml").write_text(f'<corpus><text id="hom_7">{marked}</text></corpus>')
+    fields = ("id", "word:={id}_{candidate_number}", "pun=is_pun", "run:=mine")
+    options = ["--labels", "1,0", "--no-header", *(f"--field={field}" for field in fields)]
+    assert stack.run("classify", "task.xml", "-o", "run.tsv", *options).returncode == 0
+    assert (stack.folder / "run.tsv").read_text() == "hom_7\thom_7_11\t1\tmine\n"
+
+
+def test_ranking_reads_both_humicroedit_layouts(stack):
+    taxes, firms = "Senate cuts <taxes/> for small firms", "Senate cuts taxes for small <firms/>"
+    header = ("id", "original1", "edit1", "original2", "edit2", "label")
+    pairs = as_csv(header, (1, taxes, "costs", firms, "penguins", 2), (2, taxes, "a", "b", "c", 1))
+    right, unmarked = stack.download(stack.submit("rank", "f.csv", pairs)).json()
+    assert (right["funniest"], unmarked["error"]["row"]) == (2, 3)
+
+    others = [(f"Mayor opens <bridge/> {n}", "zoo") for n in range(70)]
+    rows = as_csv(("original", "edit"), (taxes, "costs"), *others, (firms, "penguins"), ("a", "b"))
+    *ranked, unmarked = stack.download(stack.submit("rank", "f.csv", rows)).json()
+    assert [(row["rank"], row["edits"]) for row in ranked] == [(2, 2), *[(1, 1)] * 70, (1, 2)]
+    assert unmarked["error"]["code"] == "invalid"
+
+
+def test_an_idempotency_key_gives_one_job_for_one_file(stack):
+    def post(content):
+        form = {"data": {"operation": "classify"}, "files": {"file": ("f.txt", content)}}
+        return stack.http.post("/v1/jobs", headers={"Idempotency-Key": "once"}, **form)
+
+    with ThreadPoolExecutor() as pool:
+        assert len({answer.json()["id"] for answer in pool.map(post, ["Owl be back."] * 4)}) == 1
+    assert post("Bees hum.").status_code == 409
+
+
+def test_events_follow_a_job_to_its_end(stack):
+    job_id = stack.submit(
+        "analyze", "f.txt", "\n".join(f"{n} {t}" for n in range(9) for t in TEXTS)
+    )
+    with stack.http.stream("GET", f"/v1/jobs/{job_id}/events") as response:
+        events = [json.loads(line[6:]) for line in response.iter_lines() if line]
+    assert response.headers["content-type"].startswith("text/event-stream")
+    assert [event["done"] for event in events] == sorted(event["done"] for event in events)
+    assert (events[-1]["state"], events[-1]["done"]) == ("succeeded", 180)
 
 
 @pytest.mark.parametrize(

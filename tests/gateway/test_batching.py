@@ -12,7 +12,7 @@ def run(*requests, fail_on=None):
     """Each request's outcome, and the tasks that were sent."""
     tasks = []
 
-    async def send(call, models):
+    async def send(call, models, request_ids):
         tasks.append(call.items)
         await asyncio.sleep(0)
         if fail_on in call.items:
@@ -21,7 +21,7 @@ def run(*requests, fail_on=None):
 
     async def main():
         batcher = Batcher(send)
-        calls = (batcher.run(Call(OPERATION, *request), {}, workers=1) for request in requests)
+        calls = (batcher.run(Call(OPERATION, *request), {}, 1, "id") for request in requests)
         return await asyncio.gather(*calls, return_exceptions=True)
 
     return asyncio.run(main()), tasks

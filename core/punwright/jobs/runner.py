@@ -1,22 +1,24 @@
 """Carrying a job forward. Whoever finishes a step sends the steps that follow it."""
 
+from collections import Counter, deque
+from collections.abc import Iterable
 from contextlib import suppress
-from itertools import chain
 
 from celery import Celery
 
-from punwright.errors import NotFound, item_error
-from punwright.jobs.spec import JobSpec
-from punwright.jobs.store import JobStore
+from punwright.errors import NotFound
+from punwright.handlers import Result
+from punwright.jobs.store import Chunk, JobStore, Record
 from punwright.pipelines import PIPELINES
-from punwright.pipelines.flow import Call, Flow, Item, Result, only_usable
+from punwright.pipelines.flow import Call
 from punwright.queue.app import send
 from punwright.queue.messages import JobStep, Message
-from punwright.readers.rows import Row
+from punwright.queue.tickets import Priority, Ticket
 
-# A job has this many chunks under way, so a later job never queues behind all of it.
-# Finishing chunk n starts chunk n + LANES, so stored jobs depend on this number.
-LANES = 16
+# Errors that say nothing about the row itself.
+RETRYABLE = ("crashed", "internal")
+# A job of this many chunks at most goes ahead of larger ones.
+_SMALL_JOB = 32
 
 
 class JobRunner:
@@ -24,79 +26,75 @@ class JobRunner:
         self.store = store
         self._app = app
 
-    def start(self, spec: JobSpec, rows: list[Row]) -> None:
-        self.store.create(spec, rows)
-        for chunk in range(min(LANES, spec.chunks)):
-            self.advance(spec.id, chunk)
-
-    def needs(self, step: JobStep) -> bool:
-        return (
-            self.store.is_active(step.job_id)
-            and not self.store.has_results(step.job_id, step.chunk)
-            and self.store.step(step.job_id, step.chunk, step.name) is None
-        )
-
     def complete(self, step: JobStep, results: list[Result]) -> None:
-        self.store.put_step(step.job_id, step.chunk, step.name, results)
-        self.advance(step.job_id, step.chunk)
+        self.store.put_step(step, results)
+        self.advance(step.job_id, [step.chunk])
 
-    def advance(self, job_id: str, first_chunk: int) -> None:
-        """Send whatever a chunk waits for; if it is finished, go on down its lane."""
+    def advance(self, job_id: str, chunks: Iterable[int]) -> None:
+        """Send whatever these chunks wait for. One that is finished makes way for another."""
+        waiting = deque(chunks)
         with suppress(NotFound):
-            spec = self.store.spec(job_id)
-            for chunk in range(first_chunk, spec.chunks, LANES):
-                if not self.store.is_active(job_id):
-                    return
-                if not self.store.has_results(job_id, chunk) and not self._replay(spec, chunk):
-                    return
+            record = self.store.record(job_id)
+            while waiting:
+                if chunk := self.store.chunk(job_id, number := waiting.popleft()):
+                    waiting += self._replay(record, number, chunk)
 
-    def _replay(self, spec: JobSpec, chunk: int) -> bool:
-        """Run a chunk's flow as far as stored results allow. True if that is to its end."""
-        flow = _start_flow(spec, self.store.rows(spec.id, chunk))
-        names: list[str] = []
+    def _replay(self, record: Record, number: int, chunk: Chunk) -> list[int]:
+        """Run a chunk's flow as far as stored results allow."""
+        pipeline, job_id = PIPELINES[record.spec.operation], record.spec.id
+        results = chunk.results or [{}] * len(chunk.items)
+        todo = [n for n, result in enumerate(results) if not result or _is_retryable(result)]
+        flow = pipeline.start(
+            [chunk.items[n] for n in todo], pipeline.options(**record.spec.options)
+        )
+        steps: list[JobStep] = []
         try:
             calls = next(flow)
             while True:
-                stage = {f"{len(names) + place}": call for place, call in enumerate(calls)}
-                names += stage
-                results = [self._result(spec, chunk, name, call) for name, call in stage.items()]
-                if None in results:
-                    return False
-                calls = flow.send([result or [] for result in results])
+                outcomes = []
+                for call in calls:
+                    steps.append(
+                        JobStep(job_id=job_id, round=record.round, chunk=number, number=len(steps))
+                    )
+                    outcomes.append(self._outcome(record, steps[-1], call))
+                if None in outcomes:
+                    return []
+                calls = flow.send([outcome or [] for outcome in outcomes])
         except StopIteration as end:
-            usable = (result for result in end.value if "error" not in result)
-            tally = chain.from_iterable(map(PIPELINES[spec.operation].tally, usable))
-            self.store.put_results(spec.id, chunk, end.value, tally, names)
-            return True
+            counts: Counter[str] = Counter()
+            for place, result in zip(todo, end.value, strict=True):
+                results[place] = result
+                if "error" in result:
+                    names = ["failed", *["retryable"] * _is_retryable(result)]
+                else:
+                    names = [f"count:{group}:{name}" for group, name in pipeline.tally(result)]
+                for name in ("done", *names):
+                    counts[name] += chunk.copies[place]
+            return self.store.put_results(record, number, results, counts, steps)
 
-    def _result(self, spec: JobSpec, chunk: int, name: str, call: Call) -> list[Result] | None:
+    def _outcome(self, record: Record, step: JobStep, call: Call) -> list[Result] | None:
         if not call.items:
             return []
-        results = self.store.step(spec.id, chunk, name)
-        if results is None and not self.store.was_sent(spec.id, chunk, name):
+        results, is_out = self.store.step(step)
+        if results is None and not is_out:
+            pipeline, queue = PIPELINES[record.spec.operation], call.operation.queue.name
+            main = pipeline.operations(pipeline.options(**record.spec.options))[0]
+            priority = Priority.SMALL_JOB if record.chunks <= _SMALL_JOB else Priority.LARGE_JOB
+            ticket = Ticket.draw(self.store.redis, queue, priority)
             message = Message(
                 items=list(call.items),
                 options=dict(call.options),
-                models=spec.pins[call.operation.queue.name],
-                to=JobStep(job_id=spec.id, chunk=chunk, name=name),
+                models=record.pins.get(queue),
+                model_name=record.spec.options.get("model") if call.operation is main else None,
+                to=step,
+                ticket=ticket,
+                request_ids=[record.spec.request_id],
             )
             # Marked after sending: a crash in between repeats a step, and never loses one.
-            send(self._app, call.operation, message)
-            self.store.mark_sent(spec.id, chunk, name)
+            send(self._app, call.operation, message, priority)
+            self.store.mark_sent(step, ticket.model_dump_json())
         return results
 
 
-def _start_flow(spec: JobSpec, rows: list[Row]) -> Flow:
-    pipeline = PIPELINES[spec.operation]
-    options = pipeline.options(**spec.options)
-    errors = [
-        item_error("bad_row", f"row {row.number}: {row.problem}") if row.problem else None
-        for row in rows
-    ]
-    items = [_item(row, spec.fields) for row in rows]
-    return only_usable(items, errors, lambda usable: pipeline.start(usable, options))
-
-
-def _item(row: Row, fields: dict[str, str]) -> Item:
-    cells = {name: row.cells.get(column) for name, column in fields.items()}
-    return {name: "" if cell is None else cell for name, cell in cells.items()}
+def _is_retryable(result: Result) -> bool:
+    return "error" in result and result["error"]["code"] in RETRYABLE

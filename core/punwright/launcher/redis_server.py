@@ -39,7 +39,7 @@ def redis_executable(settings: Settings) -> Path:
 
 def write_config(settings: Settings) -> Path:
     """A file, because a password on the command line shows in every process list."""
-    password = settings.local_redis_password()
+    password = settings.local_password("redis")
     folder = settings.data_dir / "redis"
     folder.mkdir(mode=0o700, exist_ok=True)
     lines = [

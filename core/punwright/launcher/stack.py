@@ -18,15 +18,14 @@ from punwright.console import say
 from punwright.errors import SetupError
 from punwright.launcher.ports import free_ports, require_free
 from punwright.launcher.redis_server import redis_executable, write_config
-from punwright.launcher.supervisor import Part, Supervisor
+from punwright.launcher.supervisor import POLL_SECONDS, Part, Supervisor
 from punwright.models.store import ModelStore
 from punwright.queue.app import connect
 from punwright.queue.presence import live_workers
-from punwright.settings import LOOPBACK, Settings, local_url
+from punwright.settings import LOOPBACK, Settings, local_url, require_key_beyond_loopback
 from punwright.topology import Queue, queues_of, roles_of
 
 _START_SECONDS = 600
-POLL_SECONDS = 0.2
 
 
 def punwright_part(name: str, *arguments: str) -> Part:
@@ -43,6 +42,7 @@ def running_stack(
     settings: Settings, services: Sequence[str], *, flower: bool
 ) -> Iterator[Supervisor]:
     """Fetch what is missing, start every part, and wait until all of them answer."""
+    require_key_beyond_loopback(settings)
     urls = [f"{local_url(settings.gateway_host, settings.gateway_port)}/healthz"]
     require_free(settings.gateway_host, settings.gateway_port, "gateway")
     if flower:
@@ -74,7 +74,7 @@ def running_stack(
             supervisor.start(punwright_part("flower", "flower"))
         # A configured Redis may have workers from elsewhere, and these are not the ones awaited.
         others = {worker.key for worker in live_workers(redis)}
-        for queue in queues_of(*services):
+        for queue in queues_of(*services, on_request=True):
             supervisor.start(worker_part(queue))
 
         def workers_ready() -> bool:
@@ -103,12 +103,7 @@ def temporary_stack(settings: Settings, services: Sequence[str]) -> Iterator[str
         )
         with running_stack(private, services, flower=False) as supervisor:
             finished = threading.Event()
-
-            def watch() -> None:
-                while not finished.wait(POLL_SECONDS):
-                    supervisor.keep_alive()
-
-            watcher = threading.Thread(target=watch)
+            watcher = threading.Thread(target=supervisor.keep_alive, args=[finished])
             watcher.start()
             try:
                 yield local_url(LOOPBACK, gateway_port)
@@ -150,6 +145,7 @@ def _environment(settings: Settings) -> dict[str, str]:
         "PUNWRIGHT_GATEWAY_HOST": settings.gateway_host,
         "PUNWRIGHT_GATEWAY_PORT": str(settings.gateway_port),
         "PYTHONUNBUFFERED": "1",
+        "PUNWRIGHT_DATA_DIR": str(settings.data_dir),
     }
 
 

@@ -3,6 +3,7 @@
 import signal
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext, suppress
@@ -15,6 +16,7 @@ from punwright.errors import SetupError
 from punwright.launcher import reaper
 from punwright.launcher.reaper import signal_groups
 
+POLL_SECONDS = 0.1
 _GRACE_SECONDS = 10
 _LONGEST_PAUSE = 30
 _STABLE_SECONDS = 30
@@ -78,8 +80,12 @@ class Supervisor:
                 tail = "\n".join(lines[-_LOG_LINES_SHOWN:])
                 raise SetupError(f"{part.name} stopped while starting:\n{tail}")
 
-    def keep_alive(self) -> None:
-        """Call this often. A part that keeps dying is restarted after ever longer pauses."""
+    def keep_alive(self, until: threading.Event | None = None) -> None:
+        while not (until or threading.Event()).wait(POLL_SECONDS):
+            self._restart_the_dead()
+
+    def _restart_the_dead(self) -> None:
+        """A part that keeps dying is restarted after ever longer pauses."""
         now = time.monotonic()
         for part in self._parts:
             if part.process and (code := part.process.poll()) is not None:

@@ -8,11 +8,13 @@ from punwright.pipelines.classify import CLASSIFY
 from punwright.pipelines.filter import FILTER
 from punwright.pipelines.flow import Pipeline
 from punwright.pipelines.funniness import FUNNINESS
+from punwright.pipelines.rank import RANK
 from punwright.schemas.jobs import JobOperation
 
 PIPELINES: dict[JobOperation, Pipeline[Any]] = {
     "classify": CLASSIFY,
     "funniness": FUNNINESS,
+    "rank": RANK,
     "augment": AUGMENT,
     "filter": FILTER,
     "analyze": ANALYZE,

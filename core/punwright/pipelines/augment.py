@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from punwright.errors import item_error
+from punwright.handlers import Result
 from punwright.labels import read_label
 from punwright.pipelines.augmented import Augmented
-from punwright.pipelines.flow import Call, Flow, Item, Pipeline, Result, call_one, only_usable
+from punwright.pipelines.flow import Call, Flow, Item, Pipeline, call_one, only_usable
 from punwright.pipelines.pun_words import Located, locate
 from punwright.schemas.augment import AugmentJobOptions, AugmentOptions, AugmentResult
 from punwright.schemas.filter import FilterName
@@ -132,4 +133,5 @@ AUGMENT: Pipeline[Any] = Pipeline(
     _operations,
     optional=("id", "label", "pun_word"),
     tally=_tally,
+    result_bytes=lambda options, size: 150 + options.n * len(options.strategies) * (2 * size + 170),
 )

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from punwright.pipelines.flow import Item, Result
+from punwright.handlers import Result
+from punwright.pipelines.flow import Item
 from punwright.pipelines.pun_words import Located
 from punwright.text import Span, occurrences, text_key
 

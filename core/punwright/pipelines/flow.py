@@ -12,12 +12,12 @@ from typing import Any, Generic, TypeVar
 from pydantic import BaseModel
 
 from punwright.errors import item_error
+from punwright.handlers import Result
 from punwright.limits import MAX_TEXT_CHARS
 from punwright.text import has_words, is_unicode
 from punwright.topology import Operation
 
 Item = dict[str, Any]
-Result = dict[str, Any]
 _TEXT_FIELDS = ("text", "original", "edit", "candidate")
 OptionsT = TypeVar("OptionsT", bound=BaseModel)
 
@@ -61,6 +61,8 @@ class Pipeline(Generic[OptionsT]):
     check: Callable[[Item], Result | None] = check_texts
     # What a result adds to its job's counts, each under a group and a name.
     tally: Callable[[Result], Iterable[tuple[str, str]]] = lambda _: ()
+    # About how many bytes the stored result of an item takes, given the item's own.
+    result_bytes: Callable[[OptionsT, int], int] = lambda *_: 100
 
     def start(self, items: Sequence[Item], options: OptionsT) -> Flow:
         errors = [self.check(item) for item in items]

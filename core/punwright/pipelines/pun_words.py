@@ -3,7 +3,8 @@
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
 
-from punwright.pipelines.flow import Call, Result
+from punwright.handlers import Result
+from punwright.pipelines.flow import Call
 from punwright.text import Span, find_word
 from punwright.topology import DETECT
 

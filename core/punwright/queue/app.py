@@ -9,7 +9,8 @@ from redis import Redis, RedisError
 from redis.backoff import ConstantBackoff
 from redis.retry import Retry
 
-from punwright.queue.messages import JobStep, Message
+from punwright.queue.messages import Message
+from punwright.queue.tickets import Priority
 from punwright.settings import Settings
 from punwright.topology import Operation
 
@@ -17,11 +18,9 @@ REDIS_ERRORS = (RedisError, OperationalError)
 SOCKET_TIMEOUT = 5
 
 # A task that outlives the visibility timeout is handed out again, so it must be stopped sooner.
-_TASK_TIME_LIMIT = 120
-_VISIBILITY_TIMEOUT = 150
+_TASK_TIME_LIMIT = 240
+_VISIBILITY_TIMEOUT = 300
 _MODEL_LOAD_LIMIT = 600
-# Redis serves priority 0 first.
-_DIRECT_PRIORITY, _JOB_PRIORITY = 0, 6
 
 
 def make_app(settings: Settings) -> Celery:
@@ -31,10 +30,11 @@ def make_app(settings: Settings) -> Celery:
         broker_url=url,
         broker_use_ssl={"ssl_cert_reqs": ssl.CERT_REQUIRED} if url.startswith("rediss") else None,
         broker_connection_max_retries=None,
+        broker_channel_error_retry=True,
         broker_transport_options={
             "visibility_timeout": _VISIBILITY_TIMEOUT,
-            "unacked_restore_interval": 5,
-            "unacked_restore_throttle": 1,
+            "priority_steps": list(map(int, Priority)),
+            "sep": ":",
             "socket_timeout": SOCKET_TIMEOUT,
             "socket_connect_timeout": SOCKET_TIMEOUT,
         },
@@ -70,16 +70,20 @@ def connect(settings: Settings, *, patience: int = 1) -> Redis:
     return Redis.from_url(settings.broker_url, retry=retry, **redis_options())
 
 
-def send(app: Celery, operation: Operation, message: Message, expires: float | None = None) -> None:
-    step = message.to if isinstance(message.to, JobStep) else None
-    label = f"job {step.job_id}, chunk {step.chunk}" if step else "direct call"
+def send(
+    app: Celery,
+    operation: Operation,
+    message: Message,
+    priority: Priority,
+    expires: float | None = None,
+) -> None:
     app.send_task(
         operation.name,
         [message.model_dump_json()],
         queue=operation.queue.name,
-        priority=_JOB_PRIORITY if step else _DIRECT_PRIORITY,
+        priority=int(priority),
         expires=expires,
         # Task events carry the arguments to Flower unless they are given a stand-in.
-        argsrepr=f"({len(message.items)} items, {label})",
+        argsrepr=f"({len(message.items)} items, {message.to})",
         kwargsrepr="{}",
     )

@@ -5,14 +5,17 @@ import logging
 import os
 import signal
 from pkgutil import resolve_name
+from threading import Thread
 from typing import Any
 
-from celery import Celery, Task, signals
+from celery import Celery, signals
 from celery.exceptions import Reject
+from celery.worker.request import Request
 
 from punwright.handlers import Loaders
 from punwright.jobs.runner import JobRunner
 from punwright.jobs.store import JobStore
+from punwright.jobs.sweeper import Sweeper
 from punwright.models.store import ModelStore
 from punwright.queue.app import REDIS_ERRORS, connect, make_app
 from punwright.queue.executor import Executor
@@ -35,6 +38,12 @@ class _Child:
 
     beacon: Beacon
     executor: Executor
+
+
+class _DiscreetRequest(Request):  # type: ignore[misc]
+    def info(self, safe: bool = False) -> Any:
+        """Celery would show Flower the arguments of a task that is waiting to start."""
+        return super().info(safe=True)
 
 
 def run_worker(queue: Queue) -> int:
@@ -73,10 +82,12 @@ def _load_models(**_: Any) -> None:
         os.kill(os.getppid(), signal.SIGKILL)
         os._exit(1)
     redis = connect(settings, patience=60)
-    _Child.executor = Executor(handlers, models, redis, JobRunner(JobStore(redis), app))
+    jobs = JobRunner(JobStore(redis), app)
+    _Child.executor = Executor(handlers, models, redis, jobs)
+    Thread(target=Sweeper(jobs, _Child.beacon.presence.key).keep_sweeping, daemon=True).start()
     # Lexicons are millions of objects, and each full collection would pause a call to walk them.
     gc.freeze()
-    _Child.beacon.announce_ready(models)
+    _Child.beacon.update(ready=True, models=models)
 
 
 @signals.worker_process_shutdown.connect  # type: ignore[untyped-decorator]
@@ -85,15 +96,19 @@ def _withdraw(**_: Any) -> None:
 
 
 def _register(app: Celery, operation: Operation) -> None:
-    def run(task: Task, message: str) -> str:
+    def run(body: str) -> str:
+        message = Message.model_validate_json(body)
+        # The beacon's next renewal is soon enough: the sweeper looks twice.
+        _Child.beacon.presence.running = message.ticket.number if message.ticket else None
         try:
-            parsed = Message.model_validate_json(message)
-            return _Child.executor.execute(operation, parsed, task.request.id)
+            return _Child.executor.execute(operation, message)
         except REDIS_ERRORS as error:
             # Acknowledging now would leave a hole in a job.
             raise Reject(error, requeue=True) from error
+        finally:
+            _Child.beacon.presence.running = None
 
-    app.task(run, name=operation.name, bind=True)
+    app.task(run, name=operation.name, Request=_DiscreetRequest)
 
 
 for _operation in OPERATIONS:

@@ -3,14 +3,14 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import BaseModel, Field, model_validator
 
 from punwright.limits import MAX_ITEMS, MAX_PROTECTED, MAX_QUERY_CHARS, MAX_VARIANTS
-from punwright.schemas.common import ItemError, Share, Strict, Texts, example
+from punwright.schemas.common import ItemError, Record, Share, Strict, Texts, example
 from punwright.schemas.filter import DEFAULT_THRESHOLD, PAPER_FILTERS, FilterNames
 
 StrategyName = Literal[
     "wordnet", "word2vec", "back_translation", "paraphrase", "shorten", "extend",
     "contextual", "ruin",
 ]  # fmt: skip
-RuinKind = Literal["plausible", "synonym", "sound_alike", "random"]
+RuinKind = Literal["plausible", "on_topic", "synonym", "related", "sound_alike", "random"]
 
 _PAPER_STRATEGIES: list[StrategyName] = list(get_args(StrategyName)[:6])
 # Two per strategy, so that back-translation goes through both languages.
@@ -34,7 +34,7 @@ class AugmentOptions(Strict):
     )
     filters: FilterNames | None = Field(None, description="Replaces each strategy's own filters.")
     threshold: Share = Field(DEFAULT_THRESHOLD, description="The least similarity that is kept.")
-    ruin_kinds: list[RuinKind] = Field(list(get_args(RuinKind)), min_length=1, max_length=4)
+    ruin_kinds: list[RuinKind] = Field(list(get_args(RuinKind)), min_length=1, max_length=20)
 
     @model_validator(mode="before")
     @classmethod
@@ -73,7 +73,7 @@ class PunWord(BaseModel):
     end: int
 
 
-class Variant(BaseModel):
+class Variant(Record):
     text: str
     strategy: str
     model: str
@@ -82,13 +82,13 @@ class Variant(BaseModel):
     pun: PunWord | None = Field(description="Where the pun word is in the variant.")
 
 
-class Rejection(BaseModel):
+class Rejection(Record):
     text: str
     strategy: str
     reason: str
 
 
-class AugmentResult(BaseModel):
+class AugmentResult(Record):
     pun: PunWord | None = Field(description="The given or located pun word.")
     variants: list[Variant]
     rejected: list[Rejection]

@@ -2,7 +2,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from punwright.schemas.common import ItemError, ModelName, Share, Strict, Texts, example
+from punwright.schemas.common import ItemError, ModelName, Record, Share, Strict, Texts, example
 
 
 class ClassifyOptions(Strict):
@@ -33,7 +33,7 @@ class Candidate(BaseModel):
     senses: list[Sense] | None = None
 
 
-class ClassifyResult(BaseModel):
+class ClassifyResult(Record):
     is_pun: bool
     probability: float
     candidate: Candidate

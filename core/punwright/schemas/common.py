@@ -1,5 +1,7 @@
 """Pieces that several calls share."""
 
+from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -11,6 +13,27 @@ class Strict(BaseModel):
     """A misspelt field is an error, not a silently ignored wish."""
 
     model_config = ConfigDict(extra="forbid")
+
+
+class Record(BaseModel, Mapping[str, Any]):
+    """A result. As a mapping it is flat, like a row of a job's CSV, so data frames take it."""
+
+    def __getitem__(self, key: str) -> Any:
+        return self._flat[key]
+
+    def __iter__(self) -> Iterator[str]:  # type: ignore[override]
+        return iter(self._flat)
+
+    def __len__(self) -> int:
+        return len(self._flat)
+
+    @cached_property
+    def _flat(self) -> dict[str, Any]:
+        flat: dict[str, Any] = {}
+        for name, value in self.model_dump(exclude_unset=True).items():
+            is_object = isinstance(value, dict)
+            flat |= {f"{name}_{k}": v for k, v in value.items()} if is_object else {name: value}
+        return flat
 
 
 def example(value: dict[str, Any]) -> ConfigDict:
@@ -27,7 +50,7 @@ class ErrorDetail(BaseModel):
     message: str
 
 
-class ItemError(BaseModel):
+class ItemError(Record):
     """Stands in the slot of an item that could not be used."""
 
     error: ErrorDetail

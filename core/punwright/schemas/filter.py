@@ -3,7 +3,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from punwright.limits import MAX_ITEMS
-from punwright.schemas.common import ItemError, ModelName, Share, Strict, example
+from punwright.schemas.common import ItemError, ModelName, Record, Share, Strict, example
 
 FilterName = Literal["duplicate", "last_words", "similarity", "pun_kept"]
 FilterNames = Annotated[list[FilterName], Field(max_length=20)]
@@ -40,7 +40,7 @@ class FilterRequest(FilterOptions):
     pairs: list[TextPair] = Field(max_length=MAX_ITEMS, fail_fast=True)
 
 
-class FilterResult(BaseModel):
+class FilterResult(Record):
     keep: bool
     reasons: list[str] = Field(description="The filters that rejected the candidate.")
     similarity: float

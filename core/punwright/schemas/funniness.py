@@ -3,7 +3,7 @@ from typing import Self
 from pydantic import BaseModel, Field, model_validator
 
 from punwright.limits import MAX_ITEMS
-from punwright.schemas.common import ItemError, ModelName, Strict, example
+from punwright.schemas.common import ItemError, ModelName, Record, Strict, example
 
 
 class FunninessOptions(Strict):
@@ -35,7 +35,7 @@ class FunninessRequest(FunninessOptions):
     items: list[FunninessItem] = Field(max_length=MAX_ITEMS, fail_fast=True)
 
 
-class FunninessResult(BaseModel):
+class FunninessResult(Record):
     score: float = Field(description="From 0 (not funny) to 3 (funny).")
 
 

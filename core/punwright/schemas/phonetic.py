@@ -3,7 +3,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, BeforeValidator, Field, StringConstraints, model_validator
 
 from punwright.limits import MAX_LIST_WORDS, MAX_QUERY_CHARS, MAX_RESULTS
-from punwright.schemas.common import Strict
+from punwright.schemas.common import Record, Strict
 
 MethodName = Literal["aligned", "ngram"]
 Accent = Literal["rhotic", "non_rhotic"]
@@ -124,7 +124,7 @@ class DomainsQuery(WordFilters):
         return self
 
 
-class ScoredWord(BaseModel):
+class ScoredWord(Record):
     word: str
     score: float
 
@@ -143,7 +143,7 @@ class SoundsLikeResponse(WordsResponse):
     guessed: bool
 
 
-class SimilarityResponse(BaseModel):
+class SimilarityResponse(Record):
     score: float
     a: Pronunciation
     b: Pronunciation
@@ -158,7 +158,7 @@ class Match(Pronunciation):
     end: int
 
 
-class Pair(BaseModel):
+class Pair(Record):
     left: str
     right: str
     score: float
@@ -173,7 +173,7 @@ class PairsResponse(BaseModel):
     results: list[Pair]
 
 
-class Domain(BaseModel):
+class Domain(Record):
     domain: str
     score: float
     word: str

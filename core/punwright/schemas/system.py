@@ -2,6 +2,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from punwright.schemas.common import Record
+
 ServiceState = Literal["ready", "loading", "down"]
 
 
@@ -13,7 +15,7 @@ class ModelPin(BaseModel):
     digest: str
 
 
-class ModelInfo(BaseModel):
+class ModelInfo(Record):
     name: str
     role: str
     source: str

@@ -18,42 +18,42 @@ from punwright.schemas.phonetic import (
     SoundsLikeResponse,
     WordsResponse,
 )
-from punwright_gateway.backend import UsesBackend
+from punwright_gateway.calls import UsesCalls
 
 router = APIRouter(prefix="/v1/phonetic", tags=["phonetic"])
 
 
 @router.get("/related", response_model=WordsResponse)
-async def related(query: Annotated[RelatedQuery, Query()], backend: UsesBackend) -> Any:
+async def related(query: Annotated[RelatedQuery, Query()], calls: UsesCalls) -> Any:
     """List the members of a category."""
-    return await backend.ask(topology.RELATED, query)
+    return await calls.ask(topology.RELATED, query)
 
 
 @router.get("/sounds-like", response_model=SoundsLikeResponse)
-async def sounds_like(query: Annotated[SoundsLikeQuery, Query()], backend: UsesBackend) -> Any:
+async def sounds_like(query: Annotated[SoundsLikeQuery, Query()], calls: UsesCalls) -> Any:
     """List the words that sound most like a word or phrase."""
-    return await backend.ask(topology.SOUNDS_LIKE, query)
+    return await calls.ask(topology.SOUNDS_LIKE, query)
 
 
 @router.get("/similarity", response_model=SimilarityResponse)
-async def similarity(query: Annotated[SimilarityQuery, Query()], backend: UsesBackend) -> Any:
+async def similarity(query: Annotated[SimilarityQuery, Query()], calls: UsesCalls) -> Any:
     """Score how alike two words or phrases sound, from 0 to 1."""
-    return await backend.ask(topology.SIMILARITY, query)
+    return await calls.ask(topology.SIMILARITY, query)
 
 
 @router.get("/pairs", response_model=PairsResponse)
-async def pairs(query: Annotated[PairsQuery, Query()], backend: UsesBackend) -> Any:
+async def pairs(query: Annotated[PairsQuery, Query()], calls: UsesCalls) -> Any:
     """Find words of two categories that sound alike."""
-    return await backend.ask(topology.PAIRS, query)
+    return await calls.ask(topology.PAIRS, query)
 
 
 @router.get("/domains", response_model=DomainsResponse)
-async def domains(query: Annotated[DomainsQuery, Query()], backend: UsesBackend) -> Any:
+async def domains(query: Annotated[DomainsQuery, Query()], calls: UsesCalls) -> Any:
     """Find domain names that pun on their ending. Whether one is taken is not checked."""
-    return await backend.ask(topology.DOMAINS, query)
+    return await calls.ask(topology.DOMAINS, query)
 
 
 @router.get("/search", response_model=WordsResponse)
-async def search(query: Annotated[SearchQuery, Query()], backend: UsesBackend) -> Any:
+async def search(query: Annotated[SearchQuery, Query()], calls: UsesCalls) -> Any:
     """List the words that pass the sound filters, commonest first."""
-    return await backend.ask(topology.SEARCH, query)
+    return await calls.ask(topology.SEARCH, query)

@@ -1,21 +1,21 @@
 """Health, metrics and the model catalog."""
 
+from collections import Counter
+from contextlib import suppress
+
 from fastapi import APIRouter, Response
-from fastapi.responses import RedirectResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from redis import RedisError
 
 from punwright.errors import Unavailable
 from punwright.models.catalog import catalog
+from punwright.queue.presence import backlog, live_workers
 from punwright.schemas.system import ModelInfo, ModelList, Readiness
-from punwright.topology import SERVICES
+from punwright.topology import QUEUES, SERVICES
+from punwright_gateway import metrics
 from punwright_gateway.backend import UsesBackend
 
 router = APIRouter(tags=["system"])
-
-
-@router.get("/", include_in_schema=False)
-async def home() -> Response:
-    return RedirectResponse("docs")
 
 
 @router.get("/healthz")
@@ -38,8 +38,16 @@ async def readiness(backend: UsesBackend) -> Readiness:
 
 
 @router.get("/metrics", response_class=Response)
-async def metrics() -> Response:
+def read_metrics(backend: UsesBackend) -> Response:
     """Metrics for Prometheus."""
+    # The gateway's own figures matter most when Redis is away.
+    with suppress(RedisError):
+        ready = Counter(worker.queue for worker in live_workers(backend.redis) if worker.ready)
+        metrics.ACTIVE_JOBS.set(len(backend.jobs.store.active()))
+        for queue in QUEUES:
+            metrics.QUEUE_DEPTH.labels(queue).set(backlog(backend.redis, queue))
+            metrics.WAITING_ITEMS.labels(queue).set(backend.batcher.waiting[queue])
+            metrics.READY_WORKERS.labels(queue).set(ready[queue])
     return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
 
 
