@@ -12,6 +12,19 @@ _LETTERS = r"(?:[^\W_]|[\u0300-\u036f])+"
 _CLITIC = r"(?: ?['’] ?(?:s|t|m|d|re|ve|ll)| n ?['’] ?t)\b"
 _WORD = re.compile(rf"{_LETTERS}(?:{_CLITIC})*", re.IGNORECASE)
 _PIECE = re.compile(rf"(?P<word>{_WORD.pattern})|\S", re.IGNORECASE)
+_PLACEHOLDER = re.compile(
+    r"""
+      (?P<markup></?[A-Za-z][^<>\n]{0,200}> | &(?:[A-Za-z]{2,8}|\#\w{2,7});)
+    | (?:https?://|www\.)\S*[\w/]
+    | (?<![\w.+-])[\w.+-]{0,64}[@\#]\w(?:[\w.-]*\w)?
+    | \[[^\]\n]{1,60}\] | [$%]?\{\{?[^}\n]{0,60}\}\}? | \$[A-Za-z_]\w*
+    | (?<!\d)%(?:\(\w+\)|\d\$)?[-+\#0-9.*]{0,6}(?:ll|[lhzj])?[A-Za-z@]
+    """,
+    re.VERBOSE,
+)
+_ARTICLE = re.compile(r"(?<![\w'’-])(an?)\s+$", re.IGNORECASE)
+_SILENT_H = re.compile(r"h(?:our|onest|ono|eir)")
+_CONSONANT_SOUND = re.compile(r"[^aeiou]|eu|ew|onc?e\b|u(?:ni(?![mnd])|[bfkrstv][aeiou]|nanim)")
 _EDIT_MARK = re.compile(r"<([^<>]+)/>")
 
 # Every data set spells quotation marks its own way, so models never see them.
@@ -69,6 +82,18 @@ def match_case(word: str, model: str) -> str:
     return word[:1].upper() + word[1:] if model[:1].isupper() else word
 
 
+def with_article_fixed(before: str, rest: str) -> str:
+    """The two joined, with an `a` or `an` at the end of the first made to suit the second."""
+    if not (article := _ARTICLE.search(before)):
+        return before + rest
+    lower = rest.lower()
+    fitting = "an" if _SILENT_H.match(lower) or not _CONSONANT_SOUND.match(lower) else "a"
+    if fitting == article[1].lower():
+        return before + rest
+    model = "AN" if article[1].isupper() and rest[:2].isupper() else article[1]
+    return before[: article.start()] + match_case(fitting, model) + before[article.end(1) :] + rest
+
+
 def words_of(text: str) -> list[str]:
     return [fold(word) for word in _WORD.findall(text)]
 
@@ -94,6 +119,18 @@ def find_word(text: str, word: str) -> Span | None:
     return max(occurrences(text, word) or inflected, default=None)
 
 
+def placeholders(text: str) -> list[Span]:
+    """Format fields, tags, links and handles: parts that are not the writer's prose."""
+    return [match.span() for match in _PLACEHOLDER.finditer(text)]
+
+
+def without_placeholders(text: str, stand_in: str = " ") -> str:
+    """A text of the same length, in which markup is blank and any other placeholder a letter."""
+    return _PLACEHOLDER.sub(
+        lambda match: (" " if match["markup"] else stand_in).center(len(match[0])), text
+    )
+
+
 def is_unicode(text: str) -> bool:
     """JSON can carry half of a surrogate pair, which no tokenizer or encoder accepts."""
     return re.search("[\ud800-\udfff]", text) is None
@@ -112,6 +149,10 @@ class Edit:
     start: int
     end: int
     replaced: str
+
+    @property
+    def unedited(self) -> str:
+        return self.text[: self.start] + self.replaced + self.text[self.end :]
 
 
 def apply_edit(original: str, edit: str) -> Edit:

@@ -1,5 +1,6 @@
 """The converted models that the workers run, held to the plain torch models."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,16 +15,17 @@ import punwright_classify
 import punwright_funniness
 from punwright.models.catalog import built_in
 from punwright.models.hub import checkpoint_folder
+from punwright.models.manifest import Manifest
 from punwright.runtime.batches import run_in_batches
 from punwright.runtime.embedder import Embedder
 from punwright.runtime.encoder import Encoder
 from punwright.runtime.generator import Generator
+from punwright.runtime.masked_lm import MaskedLM
 from punwright.runtime.tokens import tokenize
 from punwright.runtime.torch_backend import torch_backend
 from punwright.text import apply_edit, occurrences
-from punwright_augment.masked_lm import MaskedLM
 from punwright_classify.network import PunNetwork
-from punwright_classify.verdict import read_verdict
+from punwright_classify.verdict import read_verdicts
 from punwright_funniness.features import features
 from punwright_funniness.network import FunninessNetwork
 from tests.samples import PUNS, TEXTS
@@ -41,15 +43,18 @@ def source_of(model):
 
 def test_pun_model(store):
     encoder = Encoder(store.default("pun").folder, store.settings)
-    tokens = [tokenize(encoder.tokenizer, text) for text in TEXTS]
-    rows = [{"input_ids": each.ids} for each in tokens]
-    fast = list(map(read_verdict, tokens, encoder.run(rows)))
-    plain = list(map(read_verdict, tokens, one_at_a_time(PunNetwork, punwright_classify, rows)))
+    fast = read_verdicts(TEXTS, encoder.tokenizer, encoder.run)
+    plain = read_verdicts(
+        TEXTS, encoder.tokenizer, partial(one_at_a_time, PunNetwork, punwright_classify)
+    )
 
-    gaps = [abs(a.probability - b.probability) for a, b in zip(fast, plain, strict=True)]
+    line = Manifest.read(store.default("pun").folder, "pun").calibration
+    gaps = [
+        abs(a.probability(line) - b.probability(line)) for a, b in zip(fast, plain, strict=True)
+    ]
     assert np.mean(gaps) < 0.02
     assert max(gaps) < 0.2
-    assert sum(fast[n].start != plain[n].start for n in range(len(PUNS))) <= 1
+    assert sum(fast[n].span != plain[n].span for n in range(len(PUNS))) <= 1
 
 
 def test_funniness_model(store):

@@ -11,10 +11,10 @@ from punwright.runtime.batches import run_in_batches
 from punwright.runtime.encoder import Encoder
 from punwright.runtime.export import export_encoder
 from punwright.runtime.generator import Generator
+from punwright.runtime.masked_network import MaskedNetwork
 from punwright.runtime.sentence_network import SentenceNetwork
 from punwright.runtime.torch_backend import torch_backend
 from punwright.settings import Settings
-from punwright_augment.masked_network import MaskedNetwork
 from punwright_classify.network import PunNetwork
 from punwright_funniness.network import FunninessNetwork
 from tests import checkpoints
@@ -70,15 +70,14 @@ def test_generation_runs_in_half_precision_and_matches_torch(tmp_path):
 
 def test_training_runs_on_cuda(tmp_path):
     from punwright_training.loop import train
-    from punwright_training.options import TrainOptions
+    from punwright_training.options import Recipe, TrainOptions
     from punwright_training.pun import PunTask
 
     train_file, dev = checkpoints.labelled_files(tmp_path)
     base = checkpoints.roberta(tmp_path / "base", checkpoints.BASE)
     torch.cuda.reset_peak_memory_stats()
-    options = TrainOptions(
-        [train_file], dev, [], tmp_path / "out", str(base), 2, 1e-3, 4, 4, 0, "cuda", "", ""
-    )
+    recipe = Recipe(str(base), epochs=2, learning_rate=1e-3, batch_size=4, rank=4)
+    options = TrainOptions([train_file], tmp_path / "out", recipe, "cuda", dev=[dev])
     train(PunTask(), options)
     assert torch.cuda.max_memory_allocated() > 300e6
     assert Manifest.read(tmp_path / "out", "pun").encoder == str(base)

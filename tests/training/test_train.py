@@ -1,16 +1,19 @@
 import json
+from dataclasses import astuple, replace
 
 import pytest
 
 from punwright.errors import InvalidInput
-from punwright_training.datasets import (
-    PunExample,
-    held_out_keys,
-    read_funniness_examples,
-    read_pun_examples,
-    without,
-)
-from punwright_training.metrics import pun_scores
+from punwright_classify.network import PunNetwork
+from punwright_training import loop
+from punwright_training.datasets import read_funniness_examples, read_pun_examples, read_texts
+from punwright_training.examples import PunExample
+from punwright_training.metrics import calibration_error, pun_scores
+from punwright_training.options import Columns, Recipe, TrainOptions, recipe_with
+from punwright_training.pun import PaperTask, PunTask
+from punwright_training.ruins import make_edits
+from punwright_training.splits import Lookalikes, without
+from punwright_training.trainer import Trainer
 from tests import checkpoints
 from tests.samples import PLAIN, PUNS
 from tests.stack import Site
@@ -21,7 +24,7 @@ def test_trained_models_learn_their_files_and_are_served_by_name(store, tmp_path
     train, dev = checkpoints.labelled_files(tmp_path)
     # The dev file picks the epoch, so here it echoes the training texts in other words.
     echoes = [json.loads(line) for line in train.read_text().splitlines()]
-    echoes = [{**row, "text": f"{row['text']} Yes."} for row in echoes]
+    echoes = [{**row, "text": f"{row['text']} Yes, yes, so it goes, indeed."} for row in echoes]
     dev.write_text("\n".join([*map(json.dumps, echoes), dev.read_text().splitlines()[1]]))
     models = [
         {"name": f"my-{task}", "role": task, "path": str(tmp_path / task)}
@@ -31,7 +34,7 @@ def test_trained_models_learn_their_files_and_are_served_by_name(store, tmp_path
     for task in ("pun", "funniness"):
         done = site.run(
             *("train", task, train, "--dev", dev, "--out", task, "--encoder", encoder),
-            *("--epochs", 30, "--batch-size", 4, "--learning-rate", 0.005, "--no-everyday"),
+            *("--epochs", 30, "--batch-size", 4, "--learning-rate", 0.005, "--no-english"),
         )
         assert done.returncode == 0, done.stderr
         assert "17 rows; 1 more are held out" in done.stderr
@@ -48,7 +51,7 @@ def test_trained_models_learn_their_files_and_are_served_by_name(store, tmp_path
     assert sum(v["candidate"]["word"] == PUNS[t] for v, t in zip(verdicts, puns, strict=False)) > 5
     assert min(scores[: len(puns)]) > max(scores[len(puns) :])
     assert default == "pun-roberta"
-    again = site.run("train", "pun", train, "--dev", dev, "--out", "pun", "--no-everyday")
+    again = site.run("train", "pun", train, "--dev", dev, "--out", "pun", "--no-english")
     assert "is not empty" in again.stderr
 
 
@@ -67,12 +70,12 @@ def test_a_held_out_headline_is_kept_out_whatever_its_edit_or_punctuation(tmp_pa
     )
     (tmp_path / "test.csv").write_text("original,edit\nmayor opens <bridge/> !,zoo\n")
     examples = read_funniness_examples(tmp_path / "train.csv")
-    assert without(examples, held_out_keys([tmp_path / "test.csv"])) == examples[1:]
+    assert without(examples, Lookalikes(read_texts([tmp_path / "test.csv"]))) == examples[1:]
 
 
 def test_a_bad_label_names_its_file_and_row(tmp_path):
     (tmp_path / "f.csv").write_text("text,label\nfine,1\nodd,maybe\n")
-    with pytest.raises(InvalidInput, match=r"f\.csv, row 3: `label` must be 1 or 0"):
+    with pytest.raises(InvalidInput, match=r"f\.csv, row 3: its label must be 1 or 0"):
         read_pun_examples(tmp_path / "f.csv")
 
 
@@ -80,5 +83,79 @@ def test_scores():
     gold = [PunExample("", True, (0, 3)), PunExample("", True, (4, 8)), PunExample("", False)]
     scores = pun_scores(gold, [True, True, True], [(0, 3)] * 3)
     assert scores == pytest.approx(
-        {"f1": 0.8, "precision": 2 / 3, "recall": 1, "accuracy": 2 / 3, "location": 0.5}
+        {
+            "f1": 0.8,
+            "precision": 2 / 3,
+            "recall": 1,
+            "accuracy": 2 / 3,
+            "balanced accuracy": 0.5,
+            "location": 0.5,
+        }
     )
+    assert calibration_error([True, False, True, True], [0.95, 0.95, 0.55, 0.55]) == pytest.approx(
+        0.45
+    )
+
+
+def test_labels_may_come_from_a_second_file_in_its_own_words(tmp_path):
+    (tmp_path / "in.json").write_text('[{"id": 1, "body": "Owl be back"}, {"id": 2, "body": "No"}]')
+    (tmp_path / "gold.tsv").write_text("id\tverdict\tlocation\n2\tplain\t\n1\twordplay\towl\n")
+    columns = Columns("body", "verdict", None, "plain", (tmp_path / "gold.tsv",))
+    expected = [PunExample("Owl be back", True, (0, 3)), PunExample("No", False)]
+    assert read_pun_examples(tmp_path / "in.json", columns) == expected
+    # A location file has no labels, but a row with a pun word is a pun.
+    columns = Columns("body", label_files=columns.label_files)
+    assert read_pun_examples(tmp_path / "in.json", columns) == expected
+
+
+def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
+    file, _ = checkpoints.labelled_files(tmp_path)
+    recipe = Recipe(str(checkpoints.roberta(tmp_path / "encoder")), epochs=2, batch_size=4)
+    steps, real_step = [], Trainer._step
+
+    def step(trainer, batch):
+        steps.append(batch)
+        if len(steps) == stop_at:
+            raise KeyboardInterrupt
+        real_step(trainer, batch)
+
+    def run(name, recipe=recipe):
+        steps.clear()
+        loop.train(PunTask(), TrainOptions([file], tmp_path / name, recipe))
+        return (tmp_path / name / "weights.safetensors").read_bytes()
+
+    monkeypatch.setattr(Trainer, "_step", step)
+    monkeypatch.setattr(loop, "_SECONDS_BETWEEN_CHECKPOINTS", 0)
+    stop_at = None
+    whole, total = run("whole"), len(steps)
+    stop_at = 3
+    with pytest.raises(KeyboardInterrupt):
+        run("cut")
+    with pytest.raises(InvalidInput, match="unfinished run with other data or options"):
+        run("cut", replace(recipe, epochs=3))
+    stop_at = None
+    assert (run("cut") == whole, len(steps)) == (True, total - 2)
+
+
+def test_the_papers_recipe_tunes_the_whole_encoder_and_needs_no_pun_words(tmp_path):
+    (tmp_path / "f.tsv").write_text(
+        "text\tlabel\n" + "".join(f"{t}\t{t in PUNS}\n" for t in [*PUNS, *PLAIN])
+    )
+    encoder = checkpoints.bert(tmp_path / "encoder")
+    recipe = recipe_with("pun", "paper", encoder=str(encoder), learning_rate=0.01)
+    loop.train(PaperTask(), TrainOptions([tmp_path / "f.tsv"], tmp_path / "out", recipe))
+    tuned, untouched = PunNetwork.load(tmp_path / "out").encoder, PunNetwork(encoder).encoder
+    changes = (tuned.get_input_embeddings().weight - untouched.get_input_embeddings().weight).abs()
+    assert changes.max() > 0.005
+
+
+def test_ruining_changes_the_pun_word_and_harmless_edits_keep_it(store, tmp_path):
+    text = "The new baker had to quit last year because she did not knead the dough."
+    example = PunExample(text, True, (text.index("knead"), text.index(" the dough")), True, "need")
+    edits = make_edits([example], store, tmp_path)[text]
+    ruined, harmless = ([t for each in kinds.values() for t in each] for kinds in astuple(edits))
+    assert len(edits.ruined) >= 4
+    assert not any(("knead the dough" in t and "baker" in t) or " need " in t for t in ruined)
+    assert harmless
+    assert all("knead the dough" in t and "baker" in t for t in harmless)
+    assert make_edits([example], None, tmp_path) == {text: edits}

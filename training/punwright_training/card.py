@@ -2,10 +2,13 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from punwright.errors import InvalidInput
-from punwright.models.manifest import Manifest
+from punwright_training.corpus import Corpus
 from punwright_training.options import TrainOptions
+
+_SCRATCH = "unfinished"
 
 
 def require_empty(out: Path) -> None:
@@ -13,20 +16,39 @@ def require_empty(out: Path) -> None:
         raise InvalidInput(f"--out: {out} is not empty; choose another or remove it")
 
 
+def claim_folder(out: Path, fingerprint: str) -> Path:
+    """A place for the run's working files, with those of an earlier try at the very same run."""
+    mark = out / _SCRATCH / "fingerprint"
+    if not mark.exists():
+        require_empty(out)
+        mark.parent.mkdir(parents=True)
+        mark.write_text(fingerprint)
+    if mark.read_text() != fingerprint:
+        raise InvalidInput(
+            f"--out: {out} holds an unfinished run with other data or options; repeat that "
+            "command to resume it, or choose another folder"
+        )
+    return mark.parent
+
+
 def write_card(
-    manifest: Manifest, options: TrainOptions, rows: int, epoch: int, scores: Mapping[str, float]
+    task: str,
+    description: str,
+    options: TrainOptions,
+    corpus: Corpus[Any],
+    epoch: int,
+    scores: Mapping[str, float],
 ) -> None:
-    files = ", ".join(f"`{path.name}`" for path in options.files)
+    files = ", ".join(f"`{path.name}`" for path in options.files + options.extra)
     _write(
         options.out,
-        f"# Punwright {manifest.task} model\n\n"
-        f"LoRA weights of rank {options.rank}, and heads, over `{manifest.encoder}`.",
+        f"# Punwright {task} model\n\n{description}",
         options.command,
-        f"{rows:,} rows of {files}, after leaving out every\ntext that is also in the dev file or "
-        f"an excluded file, whatever its case or punctuation.\n\nTerms: {options.data_terms}",
-        f"## Scores on the dev file\n\n`{options.dev.name}` chose epoch {epoch} of "
-        f"{options.epochs}, so these scores flatter the model.\n"
-        "They come from torch in full precision.",
+        f"{len(corpus.examples) + len(corpus.extra):,} rows of {files}, after leaving out every\n"
+        "text that is the same, or nearly, as one in a dev file or an excluded file.\n"
+        f"`trained-on.bin` has their hashes.\n\nTerms: {options.data_terms}",
+        f"## Scores on the dev files\n\nThese are of epoch {epoch}, before conversion for serving. "
+        "The dev files guided\nthe run, so their scores flatter the model.",
         scores,
     )
 
@@ -43,6 +65,20 @@ def write_sounds_card(
         f"excluded file.\nThe guesser comes from CMUdict (Carnegie Mellon University, "
         f"BSD-2-Clause).\n\nTerms: {terms}",
         "## Scores of the guesser\n\nOn the 2% of CMUdict's words that it was not trained on.",
+        scores,
+    )
+
+
+def write_explainer_card(
+    out: Path, command: str, puns: int, terms: str, scores: Mapping[str, float]
+) -> None:
+    _write(
+        out,
+        "# Punwright explainer\n\nSmall rankers of a pun's targets, senses and pairs of senses.",
+        command,
+        f"{puns:,} puns that resemble no text of an excluded file.\n\nTerms: {terms}",
+        "## Share of right choices\n\nWith the gold pun word, on a fifth of the puns, by rankers "
+        "fitted to the rest.\nThe shipped rankers were then fitted to all of them.",
         scores,
     )
 

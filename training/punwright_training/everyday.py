@@ -1,19 +1,47 @@
-"""Ordinary sentences to train against: WordNet's usage examples."""
+"""Ordinary English to train against, from sources that every installation has."""
+
+import ast
+import random
+import re
+import sysconfig
+from collections.abc import Iterator
+from pathlib import Path
 
 from punwright.lexicon.wordnet import WordNet
 from punwright.models.store import ModelStore
 
-_FEWEST_WORDS = 5
+_MESSAGE = re.compile(r"[A-Za-z][^\n=_\\|]{4,110}")
+_LEAST_LETTER_SHARE = 0.85
+_SENTENCES, _PHRASES, _NAMES, _MESSAGES = 6_000, 1_000, 800, 2_200
 
 
-def everyday_sentences(store: ModelStore) -> list[str]:
+def everyday_texts(store: ModelStore) -> list[str]:
+    """WordNet's examples and entries, and the messages in Python's standard library."""
     store.pull("wordnet")
-    wordnet = WordNet(store.default("wordnet").folder)
-    examples = {
-        example.strip() for synset in wordnet.all_synsets() for example in synset.examples()
-    }
-    return sorted(
+    synsets = list(WordNet(store.default("wordnet").folder).all_synsets())
+    examples = {example.strip() for synset in synsets for example in synset.examples()} - {""}
+    sentences = {
         f"{text[0].upper()}{text[1:]}{'.' if text[-1].isalnum() else ''}"
         for text in examples
-        if len(text.split()) >= _FEWEST_WORDS
-    )
+        if len(text.split()) >= 5
+    }
+    phrases = {text for text in examples if len(text.split()) < 5}
+    names = {name.replace("_", " ") for synset in synsets for name in synset.lemma_names()}
+    sources = (sentences, _SENTENCES), (phrases, _PHRASES), (names, _NAMES)
+    rng = random.Random(0)
+    return [
+        text
+        for texts, count in (*sources, (set(_program_messages()), _MESSAGES))
+        for text in rng.sample(sorted(texts), min(count, len(texts)))
+    ]
+
+
+def _program_messages() -> Iterator[str]:
+    for path in Path(sysconfig.get_path("stdlib")).glob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                line = node.value.strip().partition("\n")[0]
+                letters = sum(character.isalpha() or character == " " for character in line)
+                is_prose = " " in line and letters >= _LEAST_LETTER_SHARE * len(line)
+                if is_prose and _MESSAGE.fullmatch(line):
+                    yield line

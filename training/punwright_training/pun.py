@@ -1,97 +1,166 @@
 """Training the pun model."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from tokenizers import Tokenizer
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.nn.functional import binary_cross_entropy_with_logits, softplus
 
-from punwright.models.manifest import PUN_THRESHOLD
-from punwright.runtime.tokens import NO_WORD, tokenize
-from punwright.text import text_key
+from punwright.models.store import ModelStore
 from punwright_classify.network import PunNetwork
-from punwright_classify.verdict import read_verdict
-from punwright_training.datasets import PunExample, read_pun_examples
-from punwright_training.loop import Predict, Sample, Task
-from punwright_training.metrics import pun_scores
+from punwright_classify.passages import pun_tokens
+from punwright_training.calibration import judge_puns
+from punwright_training.datasets import read_pun_examples
+from punwright_training.examples import PunExample
+from punwright_training.options import Columns
+from punwright_training.ruins import Edits, edited, make_edits
+from punwright_training.splits import Lookalikes
+from punwright_training.task import Judgement, Predict, Sample, Task
 
-_UNKNOWN = -1.0
-# Everyday sentences per epoch, as a share of the labelled rows.
-_EVERYDAY_SHARE = 0.25
-_RETYPED_SHARE = 0.2
+_UNKNOWN, _IMPOSSIBLE = -1.0, -1e4
+# Per epoch: everyday texts as a share of the labelled rows, and the share of the extra rows used.
+_EVERYDAY_SHARE = 0.5
+_EXTRA_SHARE = 0.6
+_HARMLESS_SHARE = 0.5
+_SECOND_RUIN_SHARE = 0.5
+# Fluent, literal words are the hardest to tell from a pun.
+_KIND_WEIGHTS = {"on_topic": 3.5, "plausible": 2}
+_RETYPED_SHARE = 0.15
+_ACCOMPANIED_SHARE = 0.05
 
 
-class PunTask(Task[PunExample]):
+class PaperTask(Task[PunExample]):
+    """Cross-entropy on the rows as they are given."""
+
     network = PunNetwork
 
-    def __init__(self, everyday: Sequence[str] = ()) -> None:
-        """`everyday` sentences hold no pun. Without them, anything but a proverb looks like one."""
-        self._everyday = everyday
+    def read(self, path: Path, columns: Columns) -> list[PunExample]:
+        return read_pun_examples(path, columns)
 
-    def read(self, path: Path) -> list[PunExample]:
-        return read_pun_examples(path)
+    def prepare(self, examples: list[PunExample], held_out: Lookalikes, scratch: Path) -> list[str]:
+        return []
+
+    def begin(self, network: PunNetwork) -> None:  # type: ignore[override]
+        network.words_tune_encoder = False
 
     def epoch(
         self,
         examples: list[PunExample],
-        held_out: set[str],
+        extra: list[PunExample],
         tokenizer: Tokenizer,
         rng: random.Random,
-    ) -> list[Sample]:
-        count = min(int(len(examples) * _EVERYDAY_SHARE), len(self._everyday))
-        everyday = [
-            PunExample(text, False)
-            for text in rng.sample(self._everyday, count)
-            if text_key(text) not in held_out
-        ]
-        return [_sample(_retyped(example, rng), tokenizer) for example in examples + everyday]
+    ) -> list[list[Sample]]:
+        return [[_sample(example, tokenizer)] for example in examples + extra]
 
     def loss(
         self, outputs: Sequence[Tensor], per_token: dict[str, Tensor], per_text: Tensor
     ) -> Tensor:
-        is_pun, location, heterographic = outputs
-        gold = per_token["pun_word"].bool()
-        loss = binary_cross_entropy_with_logits(is_pun, per_text[:, 0])
-        if (located := gold.any(1)).any():
-            shares = location.masked_fill(~per_token["in_word"].bool(), -1e4).log_softmax(1)
-            loss = loss - shares.masked_fill(~gold, -1e4).logsumexp(1)[located].sum() / len(gold)
-        if (known := located & (per_text[:, 1] != _UNKNOWN)).any():
-            logits = (heterographic * gold).sum(1)[known] / gold.sum(1)[known]
-            kind = binary_cross_entropy_with_logits(logits, per_text[known, 1], reduction="sum")
-            loss = loss + kind / len(gold)
-        return loss
-
-    def score(
-        self, examples: list[PunExample], tokenizer: Tokenizer, predict: Predict
-    ) -> tuple[float, dict[str, float]]:
-        tokens = [tokenize(tokenizer, example.text) for example in examples]
-        verdicts = list(map(read_verdict, tokens, predict([{"input_ids": t.ids} for t in tokens])))
-        scores = pun_scores(
-            examples,
-            [verdict.probability >= PUN_THRESHOLD for verdict in verdicts],
-            [(verdict.start, verdict.end) for verdict in verdicts],
+        """The text head learns what looks like a pun. The pointer picks its word, or nothing."""
+        looks_like_pun, pointer, heterographic = outputs
+        is_pun, is_ruined, kind = per_text.T
+        gold, in_word = per_token["pun_word"].bool(), per_token["in_word"].bool()
+        located = gold.any(1)
+        any_word = pointer.masked_fill(~in_word, _IMPOSSIBLE).logsumexp(1)
+        # Where a file names no pun word, pointing at any word is right.
+        right_word = pointer.masked_fill(~gold, _IMPOSSIBLE).logsumexp(1).where(located, any_word)
+        loss: Tensor = softplus(any_word) - is_pun * right_word
+        loss += binary_cross_entropy_with_logits(
+            looks_like_pun, is_pun + is_ruined, reduction="none"
         )
-        return scores["f1"] + scores.get("location", 0), scores
+        kind_logit = (heterographic * gold).sum(1) / gold.sum(1).clamp(min=1)
+        kind_loss = binary_cross_entropy_with_logits(kind_logit, kind, reduction="none")
+        return loss.add(kind_loss * (located & (kind != _UNKNOWN)) / 2).mean()
+
+    def judge(
+        self, dev: Mapping[str, list[PunExample]], tokenizer: Tokenizer, predict: Predict
+    ) -> Judgement:
+        return judge_puns(dev, tokenizer, predict, as_published=True)
 
 
-def _retyped(example: PunExample, rng: random.Random) -> PunExample:
-    """People drop capitals and the last full stop, and the verdict should not care."""
-    text = example.text
-    if rng.random() < _RETYPED_SHARE and text.isascii():
-        text = text.lower()
-    if rng.random() < _RETYPED_SHARE:
-        text = text.rstrip(" .!")
-    return replace(example, text=text)
+class PunTask(PaperTask):
+    """The same loss, on rows that are built so that only the pun itself tells them apart."""
+
+    def __init__(self, everyday: Sequence[str] = (), store: ModelStore | None = None) -> None:
+        """`everyday` texts hold no pun. With a `store`, puns are also shown ruined."""
+        self._everyday, self._store = everyday, store
+        self._edits: dict[str, Edits] = {}
+
+    def prepare(self, examples: list[PunExample], held_out: Lookalikes, scratch: Path) -> list[str]:
+        self._everyday = [text for text in self._everyday if text not in held_out]
+        if self._store and any(example.span for example in examples):
+            editable = [example for example in examples if example.span or not example.is_pun]
+            self._edits = make_edits(editable, self._store, scratch)
+        return self._everyday
+
+    def begin(self, network: PunNetwork) -> None:  # type: ignore[override]
+        pass
+
+    def epoch(
+        self,
+        examples: list[PunExample],
+        extra: list[PunExample],
+        tokenizer: Tokenizer,
+        rng: random.Random,
+    ) -> list[list[Sample]]:
+        count = min(int(len(examples) * _EVERYDAY_SHARE), len(self._everyday))
+        rows = [
+            *examples,
+            *rng.sample(extra, round(len(extra) * _EXTRA_SHARE)),
+            *(PunExample(text, False) for text in rng.sample(self._everyday, count)),
+        ]
+        return [
+            [_sample(each, tokenizer) for each in self._restyled([*self._copies(row, rng)], rng)]
+            for row in rows
+        ]
+
+    def judge(
+        self, dev: Mapping[str, list[PunExample]], tokenizer: Tokenizer, predict: Predict
+    ) -> Judgement:
+        return judge_puns(dev, tokenizer, predict, as_published=False)
+
+    def _copies(self, example: PunExample, rng: random.Random) -> Iterator[PunExample]:
+        """They share a batch, where all that they have in common cancels out."""
+        yield example
+        edits = self._edits.get(example.text, Edits({}, {}))
+        wanted = (
+            (edits.ruined, 1 + (rng.random() < _SECOND_RUIN_SHARE)),
+            (edits.harmless, int(rng.random() < _HARMLESS_SHARE)),
+        )
+        for texts, count in wanted:
+            weights = [_KIND_WEIGHTS.get(kind, 1) for kind in texts]
+            for kind in rng.choices(list(texts), weights, k=count) if texts else ():
+                if copy := edited(example, rng.choice(texts[kind]), ruined=texts is edits.ruined):
+                    yield copy
+
+    def _restyled(self, copies: list[PunExample], rng: random.Random) -> list[PunExample]:
+        """Capitals, the last full stop and a neighbouring sentence should not sway the verdict."""
+        change_case = rng.choice((str.lower, str.lower, str.title))
+        is_recased, is_unstopped = (rng.random() < _RETYPED_SHARE for _ in range(2))
+        before = after = ""
+        if self._everyday and rng.random() < _ACCOMPANIED_SHARE:
+            other = f"{rng.choice(self._everyday).rstrip('.')}."
+            before, after = rng.choice(((f"{other} ", ""), ("", f" {other}")))
+
+        def restyled(example: PunExample) -> PunExample:
+            text = (
+                change_case(example.text) if is_recased and example.text.isascii() else example.text
+            )
+            text = text.rstrip(" .!") if is_unstopped and not after else text
+            span = example.span and (example.span[0] + len(before), example.span[1] + len(before))
+            return replace(example, text=before + text + after, span=span)
+
+        return list(map(restyled, copies))
 
 
 def _sample(example: PunExample, tokenizer: Tokenizer) -> Sample:
-    tokens = tokenize(tokenizer, example.text)
+    tokens = pun_tokens(tokenizer, example.text)
     per_token = {
-        "in_word": [int(number != NO_WORD) for number in tokens.word_numbers],
+        "in_word": tokens.mask(0, len(example.text)),
         "pun_word": tokens.mask(*example.span or (0, 0)),
     }
     kind = _UNKNOWN if example.heterographic is None else float(example.heterographic)
-    return {"input_ids": tokens.ids}, per_token, [float(example.is_pun), kind]
+    per_text = [float(example.is_pun), float(example.is_ruined), kind]
+    return {"input_ids": tokens.ids}, per_token, per_text

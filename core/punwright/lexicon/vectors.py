@@ -1,6 +1,7 @@
 """Word vectors, cut down to English words, and memory-mapped."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from wordfreq import top_n_list
 _MATRIX_FILE = "vectors.npy"
 _WORDS_FILE = "words.txt"
 _MOST_WORDS = 150_000
+_COMMON_WORDS = 2_000
 
 
 class WordVectors:
@@ -28,9 +30,30 @@ class WordVectors:
         vector: NDArray[np.float32] = self.matrix[self.rows[word]]
         return vector
 
+    def centred(self, words: Sequence[str]) -> NDArray[np.float32]:
+        """Common words lie near everything, until their shared direction is taken out.
+
+        An unknown word gets zeros.
+        """
+        vectors = self.matrix[[self.rows.get(word, 0) for word in words]] - self._common
+        known = np.array([word in self.rows for word in words])[:, None]
+        centred: NDArray[np.float32] = vectors * known / np.linalg.norm(vectors, axis=1)[:, None]
+        return centred
+
+    def kinship(self, a: str, b: str) -> float:
+        first, second = self.centred([a, b])
+        return float(first @ second)
+
+    @cached_property
+    def _common(self) -> NDArray[np.float32]:
+        mean: NDArray[np.float32] = self.matrix[:_COMMON_WORDS].mean(0)
+        return mean
+
 
 def convert(source: Path, out: Path) -> None:
-    """`source` is a spaCy `vocab` folder, or a word2vec, GloVe or fastText file."""
+    """`source` is a spaCy `vocab` folder, or a word2vec, GloVe or fastText file or its folder."""
+    if source.is_dir() and not (source / "key2row").exists():
+        source = max(source.iterdir(), key=lambda path: path.stat().st_size)
     lookup = _spacy_lookup(source) if source.is_dir() else _word2vec_lookup(source)
     found = {}
     for word in filter(str.isalpha, top_n_list("en", _MOST_WORDS)):

@@ -1,6 +1,7 @@
 """WordNet, read by NLTK from the model cache."""
 
 import warnings
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ class WordNet(WordNetCorpusReader):  # type: ignore[misc]
             super().__init__(str(folder), None)
         lines = (folder / "index.sense").read_text("utf-8").splitlines()
         self._counts = {key: int(n) for key, _, _, n in map(str.split, lines) if n != "0"}
+        self._offsets = lru_cache(20_000)(self._find_offsets)
 
     def map_wn(self, version: str = "wordnet") -> None:
         """Skip NLTK's mapping to WordNet 3.0, which only its multilingual data needs."""
@@ -28,6 +30,20 @@ class WordNet(WordNetCorpusReader):  # type: ignore[misc]
     def lemma_count(self, lemma: Lemma) -> int:
         """A sense's uses in WordNet's tagged corpus. NLTK would search a file each time."""
         return self._counts.get(lemma.key(), 0)
+
+    def is_entry(self, lemma: str) -> bool:
+        return bool(self._lemma_pos_offset_map.get(lemma))
+
+    def sense_count(self, word: str) -> int:
+        """From the index alone, which is far quicker than reading the senses."""
+        return sum(map(len, self._offsets(word).values()))
+
+    def parts_of_speech(self, word: str) -> str:
+        return "".join(tag for tag, _ in self._offsets(word))
+
+    def _find_offsets(self, word: str) -> dict[tuple[str, str], list[int]]:
+        form, index = word.lower().replace(" ", "_"), self._lemma_pos_offset_map
+        return {(tag, base): index[base][tag] for tag in "nvar" for base in self._morphy(form, tag)}
 
     def senses(self, word: str, pos: str | None = None) -> list[Lemma]:
         """Each sense of a word in any inflection, commonest first."""

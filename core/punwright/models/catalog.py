@@ -24,15 +24,21 @@ def catalog(settings: Settings) -> list[Entry]:
     return entries
 
 
+def named(settings: Settings, role: Role, name: str) -> Entry:
+    entries = {entry.name: entry for entry in catalog(settings) if role in entry.roles}
+    if name not in entries:
+        raise SetupError(
+            f"no {role} model is called {name!r}; the catalog has {', '.join(entries)}"
+        )
+    return entries[name]
+
+
 def default_choices(settings: Settings, role: Role) -> list[Entry]:
     """The entries that may serve as a role's default, best first."""
     chosen = settings.default_models.get(role)
     if chosen is None:
-        return [entry for entry in built_in() if role in entry.roles]
-    entries = {entry.name: entry for entry in catalog(settings) if role in entry.roles}
-    if chosen not in entries:
-        raise SetupError(
-            f"PUNWRIGHT_DEFAULT_MODELS: no {role} model is called {chosen!r}; "
-            f"the catalog has {', '.join(entries)}"
-        )
-    return [entries[chosen]]
+        return [entry for entry in built_in() if role in entry.roles and not entry.by_name_only]
+    try:
+        return [named(settings, role, chosen)]
+    except SetupError as error:
+        raise SetupError(f"PUNWRIGHT_DEFAULT_MODELS: {error}") from None

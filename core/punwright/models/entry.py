@@ -6,9 +6,15 @@ from typing import Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 Role = Literal[
-    "pun", "funniness", "similarity", "sounds", "wordnet", "tagger", "vectors",
+    "pun", "explainer", "funniness", "iben", "layers", "similarity",
+    "sounds", "wordnet", "tagger", "vectors",
     "extension", "masked_lm", "paraphrase", "en_de", "de_en", "en_fr", "fr_en",
 ]  # fmt: skip
+
+
+def is_iben(model: str | None) -> bool:
+    """A request is routed by the model's name alone."""
+    return (model or "").startswith("iben")
 
 
 class CondaFile(BaseModel):
@@ -32,6 +38,8 @@ class Entry(BaseModel):
     also: tuple[Role, ...] = ()
     licence: str = "unknown"
     download_mb: int | None = None
+    # It is fetched only when something names it, and never stands in for a default.
+    by_name_only: bool = False
 
     hub: str | None = None
     revision: str | None = None
@@ -45,6 +53,8 @@ class Entry(BaseModel):
     def _has_one_source(self) -> Self:
         if sum(s is not None for s in (self.hub, self.path, self.package, self.conda)) != 1:
             raise ValueError(f"model {self.name!r} needs exactly one of `hub` and `path`")
+        if self.role in ("funniness", "iben") and is_iben(self.name) != (self.role == "iben"):
+            raise ValueError("the names of `iben` models, and only those, start with `iben`")
         return self
 
     @property

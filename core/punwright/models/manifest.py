@@ -14,17 +14,40 @@ MANIFEST_FILE = "punwright.json"
 WEIGHTS_FILE = "weights.safetensors"
 
 
+class Calibration(BaseModel):
+    """Weights that turn the pun model's two kinds of evidence into log odds."""
+
+    joke: float = 1
+    word: float = 1
+    bias: float = 0
+
+
+class IbenShape(BaseModel):
+    """Which of IBEN's parts a model has, and the sizes of their inputs."""
+
+    # The encoder's layers, from 1. Neighbours in this list are joined in pairs.
+    layers: list[int]
+    layer_width: int
+    # Catalog names of the word vectors that are concatenated.
+    vectors: list[str]
+    vector_width: int
+    recurrent: bool = True
+    convolution: bool = True
+
+
 class Manifest(BaseModel):
     format_version: int = FORMAT_VERSION
-    task: Literal["pun", "funniness"]
+    task: Literal["pun", "funniness", "iben"]
     encoder: str
     revision: str | None = None
     # The least probability that counts as a pun.
     threshold: float = PUN_THRESHOLD
+    calibration: Calibration = Calibration()
+    iben: IbenShape | None = None
 
     def write(self, folder: Path) -> None:
-        unused = set() if self.task == "pun" else {"threshold"}
-        document = self.model_dump_json(indent=2, exclude=unused)
+        unused = set() if self.task == "pun" else {"threshold", "calibration"}
+        document = self.model_dump_json(indent=2, exclude=unused, exclude_none=True)
         (folder / MANIFEST_FILE).write_text(document + "\n", "utf-8")
 
     @classmethod

@@ -15,8 +15,6 @@ class Recipe:
     converter: str
     # Raise it when the converter's output changes, and caches are rebuilt.
     version: int = 1
-    # True if the converter takes `pickled`.
-    reads_pickles: bool = False
     # Roles whose default models the converter is given too, each as a folder by the role's name.
     needs: tuple[Role, ...] = ()
 
@@ -34,12 +32,13 @@ _TRANSLATORS: tuple[Role, ...] = ("paraphrase", "en_de", "de_en", "en_fr", "fr_e
 RECIPES: dict[Role, Recipe] = {
     "pun": Recipe("punwright_classify.network:convert"),
     "funniness": Recipe("punwright_funniness.network:convert"),
+    "explainer": Recipe("punwright.models.recipes:copy_files"),
+    "iben": Recipe("punwright.models.recipes:copy_files"),
+    "layers": Recipe("punwright_funniness.iben.layers:convert"),
     "similarity": Recipe("punwright.runtime.sentence_network:convert"),
     "extension": Recipe("punwright.runtime.export_generator:convert"),
-    "masked_lm": Recipe("punwright_augment.masked_network:convert"),
-    **dict.fromkeys(
-        _TRANSLATORS, Recipe("punwright.runtime.export_translator:convert", reads_pickles=True)
-    ),
+    "masked_lm": Recipe("punwright.runtime.masked_network:convert"),
+    **dict.fromkeys(_TRANSLATORS, Recipe("punwright.runtime.export_translator:convert")),
     "wordnet": Recipe("punwright.models.recipes:copy_files"),
     "tagger": Recipe("punwright.models.recipes:copy_files"),
     "vectors": Recipe("punwright.lexicon.vectors:convert"),

@@ -57,6 +57,12 @@ class ModelStore:
         for entry in self._added(role):
             self._pull_entry(entry)
 
+    def fetch(self, entry: Entry) -> Model:
+        self._pull_entry(entry)
+        model = self.find(entry)
+        assert model is not None
+        return model
+
     def find(self, entry: Entry) -> Model | None:
         needs = [default_choices(self.settings, role) for role in RECIPES[entry.role].needs]
         if not all(any(map(self.find, choices)) for choices in needs):
@@ -110,7 +116,7 @@ class ModelStore:
         return [self.default(role) for role in RECIPES[entry.role].needs]
 
 
-def _local_source(entry: Entry) -> Path | None:
+def local_source(entry: Entry) -> Path | None:
     if entry.package and (spec := find_spec(entry.package)) and spec.origin:
         return Path(spec.origin).parent / "weights"
     return entry.path and entry.path.expanduser().resolve()
@@ -118,7 +124,7 @@ def _local_source(entry: Entry) -> Path | None:
 
 def _identity(entry: Entry) -> str:
     """Changes whenever the entry would give other files."""
-    source = _local_source(entry)
+    source = local_source(entry)
     if source is None:
         return _short_hash(f"{entry.hub}@{entry.revision}" if entry.hub else str(entry.conda))
     if not source.exists():
@@ -157,9 +163,9 @@ def _build(entry: Entry, folder: Path, needed: list[Model]) -> None:
         options: dict[str, object] = {
             r: m.folder for r, m in zip(recipe.needs, needed, strict=True)
         }
-        recipe.load()(
-            source, out, **options, **{"pickled": entry.pickled} if recipe.reads_pickles else {}
-        )
+        if entry.pickled:
+            options["pickled"] = True
+        recipe.load()(source, out, **options)
         # A snapshot is named after its commit, which an entry without a revision leaves open.
         digest = _short_hash(f"{entry.hub}@{source.name}") if entry.hub else _identity(entry)
         (out / _DIGEST_FILE).write_text(_with_needs(digest, needed))
@@ -179,6 +185,6 @@ def _fetch(entry: Entry, scratch: Path) -> Path:
         from punwright.models.conda import fetch_folder
 
         return fetch_folder(entry.conda, entry.download_mb, scratch)
-    if source := _local_source(entry):
+    if source := local_source(entry):
         return source
     raise SetupError(f"the package {entry.package} is not installed")

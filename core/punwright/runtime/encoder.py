@@ -65,7 +65,13 @@ def _onnx_backend(graph: Path, threads: int) -> Backend:
     options.add_session_config_entry("session.force_spinning_stop", "1")
     # Without VNNI instructions, x86 sums of int8 products would overflow.
     options.add_session_config_entry("session.x64quantprecision", "1")
-    session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    session = onnxruntime.InferenceSession(
+        graph,
+        options,
+        providers=["CPUExecutionProvider"],
+        # The fused step is several times slower than the two that it replaces.
+        disabled_optimizers=["SkipLayerNormFusion"],
+    )
     return lambda batch: list(session.run(None, batch))
 
 

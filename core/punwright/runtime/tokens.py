@@ -16,6 +16,8 @@ class Tokens:
     words: list[Word]
     # For each token, its word's place in `words`.
     word_numbers: list[int]
+    # For each token: 0 in the text, 1 in the second text, None if the tokenizer added it.
+    parts: list[int | None]
 
     def mask(self, start: int, end: int) -> list[int]:
         """1 for the tokens of each word that overlaps a span of the text as sent."""
@@ -25,14 +27,15 @@ class Tokens:
 
 def tokenize(tokenizer: Tokenizer, text: str, second: str | None = None) -> Tokens:
     form = canonical(text)
-    encoding = tokenizer.encode(form.text, second and canonical(second).text)
+    # The space makes a lone word the token that it would be within a sentence.
+    encoding = tokenizer.encode(form.text, second and f" {canonical(second).text}")
     starts = [word.canonical_start for word in form.words]
     numbers = []
     for (start, end), sequence in zip(encoding.offsets, encoding.sequence_ids, strict=True):
         number = bisect_right(starts, end - 1) - 1
         in_word = sequence == 0 and number >= 0 and start < form.words[number].canonical_end
         numbers.append(number if in_word else NO_WORD)
-    return Tokens(encoding.ids, form.words, numbers)
+    return Tokens(encoding.ids, form.words, numbers, encoding.sequence_ids)
 
 
 def uncut(tokenizer: Tokenizer) -> Tokenizer:

@@ -1,7 +1,8 @@
 """A hub encoder with our heads on top, and the small file of weights that tunes it.
 
 The weights file holds, in half precision, `heads.*` and a pair `<layer>.down` and `<layer>.up`
-for each adapted linear layer. Loading adds `up @ down` to that layer's weight.
+for each adapted linear layer. Loading adds `up @ down` to that layer's weight. An encoder that
+was tuned whole is stored whole, as `encoder.*`.
 """
 
 from pathlib import Path
@@ -44,9 +45,8 @@ class TunedNetwork(Network):
         manifest = Manifest.read(folder, cls.task)
         network = cls(checkpoint_folder(manifest.encoder, manifest.revision))
         weights = {name: value.float() for name, value in load_file(folder / WEIGHTS_FILE).items()}
-        network.heads.load_state_dict(
-            {n.removeprefix("heads."): v for n, v in weights.items() if n.startswith("heads.")}
-        )
+        whole = {n: v for n, v in weights.items() if not n.endswith((".up", ".down"))}
+        network.load_state_dict(network.state_dict() | whole)
         with torch.no_grad():
             for layer in (name.removesuffix(".up") for name in weights if name.endswith(".up")):
                 change = weights[f"{layer}.up"] @ weights[f"{layer}.down"]

@@ -5,7 +5,7 @@ and one that has no faithful rewrite stays as it was.
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 import numpy as np
@@ -17,7 +17,7 @@ from punwright.models.entry import Role
 from punwright.models.store import ModelStore
 from punwright.runtime.generator import Generator
 from punwright.runtime.translator import Translator
-from punwright.text import occurrences, text_key, words_of
+from punwright.text import Span, occurrences, text_key, words_of
 from punwright_augment.sentences import detokenize, negations, sentence_spans
 from punwright_augment.service import Source
 
@@ -40,8 +40,6 @@ _PRONOUNS = (
 )
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 
-Hypotheses = Callable[[list[str]], list[list[str]]]
-
 
 class Rewriter:
     def __init__(self, store: ModelStore, judge: Generator) -> None:
@@ -55,16 +53,16 @@ class Rewriter:
         model = self._store.default(role)
         return model.name, self._translators(model.folder)
 
-    def rewrites(self, source: Source, hypotheses: Hypotheses) -> Iterator[str]:
-        """The text with each sentence's best rewrite, then with each one's second best, and on."""
+    def sentences(self, source: Source) -> list[str]:
+        """Those to rewrite, spelled as a model expects."""
         text = source.text
-        spans = [s for s in sentence_spans(text) if len(words_of(text[slice(*s)])) >= _FEWEST_WORDS]
-        spans = spans[:_MOST_SENTENCES]
-        sentences = [detokenize(text[start:end]).translate(_STRAIGHT) for start, end in spans]
+        return [detokenize(text[start:end]).translate(_STRAIGHT) for start, end in _spans(text)]
+
+    def rewrites(self, source: Source, hypotheses: list[list[str]]) -> Iterator[str]:
+        """The text with each sentence's best rewrite, then with each one's second best, and on."""
+        text, spans, sentences = source.text, _spans(source.text), self.sentences(source)
         choices = []
-        for (start, end), sentence, made in zip(
-            spans, sentences, hypotheses(sentences), strict=True
-        ):
+        for (start, end), sentence, made in zip(spans, sentences, hypotheses, strict=True):
             kept = [text[a:b] for a, b in source.protected if start <= a and b <= end]
             # A protected phrase that runs across sentences pins both.
             is_pinned = sum(a < end and b > start for a, b in source.protected) > len(kept)
@@ -108,6 +106,11 @@ class Rewriter:
             ):
                 return False
         return True
+
+
+def _spans(text: str) -> list[Span]:
+    spans = (s for s in sentence_spans(text) if len(words_of(text[slice(*s)])) >= _FEWEST_WORDS)
+    return list(spans)[:_MOST_SENTENCES]
 
 
 def _is_well_formed(new: str, old: str) -> bool:

@@ -1,8 +1,9 @@
 """What every strategy is given, and what is done with its variants."""
 
 import random
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, Protocol
 
 from punwright.handlers import Handler, Result
@@ -30,30 +31,63 @@ class Draft:
     via: str | None = None
 
 
+@dataclass
+class Ask:
+    """Work for a model. Texts that ask for the same `run` share one batch."""
+
+    run: Callable[[list[Any]], list[Any]]
+    items: Sequence[Any]
+    # One per item, by the time the strategy that yielded this goes on.
+    answers: list[Any] = field(default_factory=list)
+
+
 class Strategy(Protocol):
     # Why a text may get fewer variants than were asked for.
     shortfall: str
 
-    def vary(self, source: Source, n: int) -> Iterable[Draft]:
+    def vary(self, source: Source, n: int) -> Iterator[Draft | Ask]:
         """Drafts, best first. Only as many are taken as it needs to get `n` different ones."""
 
 
+class _Work:
+    def __init__(self, strategy: Strategy, item: Result, n: int, seed: int | None) -> None:
+        self._text, self._wanted, self._shortfall = item["text"], n, strategy.shortfall
+        rng = random.Random(None if seed is None else f"{seed}:{self._text}")
+        self._steps = strategy.vary(
+            Source(self._text, item["protected"], rng, item["pun"], item), n
+        )
+        self._drafts: dict[str, Draft] = {}
+
+    def next_ask(self) -> Ask | None:
+        while len(self._drafts) < self._wanted and (step := next(self._steps, None)):
+            if isinstance(step, Ask):
+                return step
+            if step.text != self._text:
+                self._drafts.setdefault(step.text, step)
+        return None
+
+    def result(self) -> Result:
+        note = f"made {len(self._drafts)} of {self._wanted}, because {self._shortfall}"
+        drafts = list(map(vars, self._drafts.values()))
+        return {"drafts": drafts, "note": note if len(drafts) < self._wanted else None}
+
+
 def handler(strategy: Strategy) -> Handler:
-    """Each text is worked on alone, so that its variants never depend on its batchmates."""
+    def vary(items: list[Result], n: int, seed: int | None) -> list[Result]:
+        works = [_Work(strategy, item, n, seed) for item in items]
+        # With a seed, a near tie must fall the same way whatever a text is batched with.
+        for together in [works] if seed is None else ([work] for work in works):
+            while asks := list(filter(None, map(_Work.next_ask, together))):
+                _answer(asks)
+        return [work.result() for work in works]
 
-    def vary(item: Result, n: int, seed: int | None) -> Result:
-        text = item["text"]
-        rng = random.Random(None if seed is None else f"{seed}:{text}")
-        drafts: dict[str, Draft] = {}
-        for draft in strategy.vary(Source(text, item["protected"], rng, item["pun"], item), n):
-            if draft.text != text:
-                drafts.setdefault(draft.text, draft)
-            if len(drafts) == n:
-                break
-        note = f"made {len(drafts)} of {n}, because {strategy.shortfall}"
-        return {
-            "drafts": list(map(vars, drafts.values())),
-            "note": note if len(drafts) < n else None,
-        }
+    return vary
 
-    return lambda items, n, seed: [vary(item, n, seed) for item in items]
+
+def _answer(asks: list[Ask]) -> None:
+    for run in dict.fromkeys(ask.run for ask in asks):
+        sharing = [ask for ask in asks if ask.run == run]
+        items = [item for ask in sharing for item in ask.items]
+        answers = iter(run(items) if items else [])
+        for ask in sharing:
+            ask.answers = list(islice(answers, len(ask.items)))

@@ -42,7 +42,7 @@ class OpenWord:
 
 class Tagger:
     def __init__(self, folder: Path) -> None:
-        self.parse = lru_cache(256)(spacy.load(folder))
+        self.parse = lru_cache(1024)(spacy.load(folder))
 
     def open_words(self, text: str) -> Iterator[OpenWord]:
         """Content words, except names and the parts of compounds and phrasal verbs."""

@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
+import numpy as np
 from wordfreq import zipf_frequency
 
 from punwright.lexicon.offensive import is_offensive
 from punwright.lexicon.vectors import WordVectors
 from punwright.lexicon.wordnet import Synset, WordNet
 from punwright.models.store import ModelStore
+from punwright.runtime.masked_lm import Gap, MaskedLM
 from punwright.text import words_of
-from punwright_augment.masked_lm import Gap, MaskedLM
 from punwright_augment.service import Source
 from punwright_augment.substitution import Slot
 from punwright_augment.tagging import OpenWord, Tagger
@@ -20,6 +21,9 @@ _LEAST_ZIPF = 2.8
 _GREATEST_FALL, _LEAST_LIKELY = 3.5, -9.5
 _MOST_CHOICES = 5
 _MOST_SLOTS = 12
+# Words are stored commonest first, and rarer ones would be refused as replacements.
+_SEARCHED_WORDS = 30_000
+_NEIGHBOURS = 12
 
 Proposer = Callable[[OpenWord, Gap], Iterable[str]]
 
@@ -33,6 +37,7 @@ class WordTools:
         self.masked_lm = MaskedLM(store.default("masked_lm"), store.settings)
         self.sense_shares = lru_cache(50_000)(self._sense_shares)
         self.contrasts = lru_cache(50_000)(self._contrasts)
+        self.neighbours = lru_cache(50_000)(self._neighbours)
         # Three strategies ask about the same places of a text, one task after another.
         self.gaps = lru_cache(32)(self.masked_lm.gaps)
 
@@ -78,6 +83,15 @@ class WordTools:
         """Opposites are near each other in any model of context, and must not be swapped."""
         is_same_kind = bool(self.sense_shares(other, word.pos))
         return is_same_kind and other not in self.contrasts(word.lemma, word.pos)
+
+    def _neighbours(self, lemma: str, least_cosine: float) -> list[str]:
+        if lemma not in self.vectors:
+            return []
+        cosines = self.vectors.matrix[:_SEARCHED_WORDS] @ self.vectors[lemma]
+        near = np.flatnonzero(cosines >= least_cosine)
+        words = (self.vectors.words[row] for row in near[np.argsort(-cosines[near], kind="stable")])
+        # `walking` is near `walk`, and is no other word.
+        return [word for word in words if not word.startswith(lemma.rstrip("ey"))][:_NEIGHBOURS]
 
     def _sense_shares(self, lemma: str, pos: str) -> dict[Synset, float]:
         senses = self.wordnet.lemmas(lemma, pos)

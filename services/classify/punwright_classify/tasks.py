@@ -1,7 +1,7 @@
 from punwright.handlers import Handlers, Loaders
 from punwright.models.store import ModelStore
 from punwright.topology import CLASSIFY_QUEUE, DETECT, EXPLAIN
-from punwright_classify.explain import Explainer
+from punwright_classify.explain.service import Explainer
 from punwright_classify.service import ClassifyService
 
 

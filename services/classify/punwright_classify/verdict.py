@@ -1,43 +1,63 @@
 """From the pun network's logits to a probability and a word."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
-from numpy.typing import NDArray
+from tokenizers import Tokenizer
 
+from punwright.models.manifest import Calibration
+from punwright.runtime.batches import Features, Outputs
 from punwright.runtime.tokens import NO_WORD, Tokens
 from punwright.text import Span
+from punwright_classify.passages import passages, pun_tokens
 
 _REAL_CHANCE = 0.03
 
 
 @dataclass(frozen=True)
 class Verdict:
-    probability: float
-    start: int
-    end: int
+    # Log odds that the text looks like a pun, and that one of its words really is one.
+    evidence: tuple[float, float]
+    span: Span
     heterographic: float
     # Other words that have a real chance of being the pun.
     runners_up: list[Span]
+    # The passage that the verdict is about.
+    passage: Span
+
+    def probability(self, calibration: Calibration) -> float:
+        joke, word = self.evidence
+        return _sigmoid(calibration.joke * joke + calibration.word * word + calibration.bias)
 
 
-def read_verdict(tokens: Tokens, outputs: Sequence[NDArray[np.float32]]) -> Verdict:
-    is_pun, location, heterographic = outputs
+def read_verdicts(
+    texts: Sequence[str], tokenizer: Tokenizer, run: Callable[[Sequence[Features]], list[Outputs]]
+) -> list[Verdict]:
+    """For each text, the verdict on the passage that is likeliest to hold a pun."""
+    split = [passages(pun_tokens(tokenizer, text), text) for text in texts]
+    outputs = iter(run([{"input_ids": part.ids} for parts in split for part in parts]))
+    return [
+        max(map(_verdict, parts, islice(outputs, len(parts))), key=lambda v: sum(v.evidence))
+        for parts in split
+    ]
+
+
+def _verdict(tokens: Tokens, outputs: Outputs) -> Verdict:
+    looks_like_pun, pointer, heterographic = outputs
     numbers = np.array(tokens.word_numbers)
     in_word = np.flatnonzero(numbers != NO_WORD)
-    shares = np.exp(location[in_word] - location[in_word].max())
-    per_word = np.bincount(numbers[in_word], shares / shares.sum())
-    best, *rest = np.argsort(-per_word, kind="stable")[:3].tolist()
-    others = [tokens.words[number] for number in rest if per_word[number] >= _REAL_CHANCE]
-    word = tokens.words[best]
-    sounds_like_another = heterographic[np.flatnonzero(numbers == best)].mean()
+    any_word = float(np.logaddexp.reduce(pointer[in_word]))
+    shares = np.bincount(numbers[in_word], np.exp(pointer[in_word] - any_word))
+    best, *rest = np.argsort(-shares, kind="stable")[:3].tolist()
+    words = tokens.words
     return Verdict(
-        _sigmoid(float(is_pun)),
-        word.start,
-        word.end,
-        _sigmoid(sounds_like_another),
-        [(w.start, w.end) for w in others],
+        (float(looks_like_pun), any_word),
+        (words[best].start, words[best].end),
+        _sigmoid(heterographic[np.flatnonzero(numbers == best)].mean()),
+        [(words[n].start, words[n].end) for n in rest if shares[n] >= _REAL_CHANCE],
+        (words[numbers[in_word[0]]].start, words[numbers[in_word[-1]]].end),
     )
 
 

@@ -1,5 +1,26 @@
-from punwright.handlers import Loaders
-from punwright.topology import FUNNINESS_QUEUE, SCORE
-from punwright_funniness.service import FunninessService
+from punwright.handlers import Handlers, Loaders
+from punwright.models.store import ModelStore
+from punwright.topology import FUNNINESS_QUEUE, IBEN_QUEUE, SCORE, SCORE_WITH_IBEN
 
-LOADERS: Loaders = {FUNNINESS_QUEUE: lambda store: {SCORE: FunninessService(store).score}}
+
+# Imports are local so that each queue's worker holds only its own libraries.
+def _load_default(store: ModelStore) -> Handlers:
+    from punwright_funniness.service import FunninessService
+
+    return {SCORE: FunninessService(store).score}
+
+
+def _load_iben(store: ModelStore) -> Handlers:
+    from punwright_funniness.iben.service import IbenService
+
+    return {SCORE_WITH_IBEN: IbenService(store).score}
+
+
+def _fetch_iben(store: ModelStore) -> None:
+    from punwright_funniness.iben.service import fetch_parts
+
+    fetch_parts(store)
+
+
+LOADERS: Loaders = {FUNNINESS_QUEUE: _load_default, IBEN_QUEUE: _load_iben}
+FETCHERS = {IBEN_QUEUE: _fetch_iben}

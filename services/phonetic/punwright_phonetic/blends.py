@@ -51,7 +51,7 @@ class Blender:
         self._scoring = scoring
         self._letter_sounds = letter_sounds
         self._spellable = _letter_runs(" ".join(words))
-        self._first_letters = lru_cache(20_000)(self._find_first_letters)
+        self.first_letters = lru_cache(20_000)(self._find_first_letters)
 
     def describe(self, left: Spoken, a: Sound, right: Spoken, b: Sound) -> Result:
         """`a` and `b` are the pronunciations that matched best."""
@@ -71,7 +71,7 @@ class Blender:
 
     def _part(self, spoken: Spoken, sound: Sound, places: list[int]) -> _Part:
         start, end = (places[0], places[-1] + 1) if places else (0, 0)
-        first = self._first_letters(spoken.text, sound)
+        first = self.first_letters(spoken.text, sound)
         letters = slice(first[start], len(spoken.text[: first[end]].rstrip()))
         return _Part(spoken, sound, slice(start, end), letters)
 

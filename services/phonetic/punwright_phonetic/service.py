@@ -26,6 +26,9 @@ from punwright_phonetic.pronouncer import (
 from punwright_phonetic.sound_alikes import SoundAlikes
 from punwright_phonetic.sound_filters import SoundFilter
 from punwright_phonetic.spelling import Speller
+from punwright_phonetic.suggest.swaps import Swapper
+from punwright_phonetic.suggest.topic import TopicWords
+from punwright_phonetic.targets import Targets
 from punwright_phonetic.vocabulary import Vocabulary
 
 # Filters choose among this many members; further down, a list is no longer about its category.
@@ -55,7 +58,11 @@ class PhoneticService:
         vectors = WordVectors(store.default("vectors").folder)
         self._categories = Categories(folder / "categories", vectors, self._vocabulary)
         self._pairs = PairFinder(self._vocabulary, vectors)
-        self._echoes = lru_cache(30_000)(self._find_echoes)
+        topics = TopicWords(self._categories, vectors, self._vocabulary)
+        ear, aligned = self._pronouncer.ear(_PLAIN), self._methods["aligned"]
+        self.swapper = Swapper(topics, ear, aligned, self._blender, vectors)
+        self._targets = lru_cache(1_000)(Targets(self._pronouncer, self._sound_alikes).find)
+        self.echoes_of = lru_cache(30_000)(self._find_echoes)
 
     def related(self, query: schemas.RelatedQuery) -> Result:
         ear = self._pronouncer.ear(query)
@@ -128,8 +135,12 @@ class PhoneticService:
         return {"results": find_domains(members, known, ear, self._pairs, method, query.limit)}
 
     def echoes(self, texts: list[str]) -> list[Result]:
-        """Sound-alikes of every word, since the pun's word is being located at the same time."""
-        return [{"words": {word: self._echoes(word) for word in words_of(text)}} for text in texts]
+        return [
+            {"words": {word: self.echoes_of(word) for word in words_of(text)}} for text in texts
+        ]
+
+    def targets(self, queries: list[dict[str, str]]) -> list[Result]:
+        return [{"targets": self._targets(**query)} for query in queries]
 
     def _find_echoes(self, word: str) -> list[Result]:
         ear = self._pronouncer.ear(_PLAIN)

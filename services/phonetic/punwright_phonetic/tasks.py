@@ -29,6 +29,8 @@ def _load(store: ModelStore) -> Handlers:
         topology.DOMAINS: _each(schemas.DomainsQuery, service.domains),
         topology.SEARCH: _each(schemas.SearchQuery, service.search),
         topology.ECHOES: service.echoes,
+        topology.SWAPS: lambda queries: [service.swapper.swaps(**query) for query in queries],
+        topology.TARGETS: service.targets,
     }
 
 

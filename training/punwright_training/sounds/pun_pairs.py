@@ -7,7 +7,7 @@ from lemminflect import getAllInflections
 
 from punwright.text import fold
 from punwright_phonetic.phonemes import Sound, stresses
-from punwright_training.datasets import PunExample
+from punwright_training.examples import PunExample
 
 
 def pun_pairs(

@@ -10,10 +10,11 @@ from punwright.models.store import ModelStore
 from punwright_phonetic.costs import write_weights
 from punwright_phonetic.dictionary import read_cmudict, standing_of
 from punwright_training.card import require_empty, write_sounds_card
-from punwright_training.datasets import held_out_keys, read_pun_examples, without
+from punwright_training.datasets import read_pun_examples, read_texts
 from punwright_training.sounds.costs import learn_weights
 from punwright_training.sounds.pun_pairs import pun_pairs
 from punwright_training.sounds.spelling import train_speller
+from punwright_training.splits import Lookalikes, without
 
 
 def train_sounds(
@@ -29,7 +30,7 @@ def train_sounds(
 ) -> None:
     require_empty(out)
     examples = without(
-        [e for path in files for e in read_pun_examples(path)], held_out_keys(exclude)
+        [e for path in files for e in read_pun_examples(path)], Lookalikes(read_texts(exclude))
     )
     store.pull("wordnet")
     wordnet, dictionary = WordNet(store.default("wordnet").folder), read_cmudict()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from punwright_augment.masked_lm import Gap
+from punwright.runtime.masked_lm import Gap
 from punwright_augment.service import Draft, Source
 from punwright_augment.substitution import substitutions
 from punwright_augment.tagging import OpenWord

@@ -6,12 +6,13 @@ draw on one generator per process, so a text's variants would depend on every ea
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from punwright.lexicon.offensive import is_offensive
 from punwright.runtime.generator import Generator
 from punwright.text import words_of
 from punwright_augment.sentences import ABBREVIATION, detokenize
-from punwright_augment.service import Draft, Source
+from punwright_augment.service import Ask, Draft, Source
 
 _BEFORE = (
     *("It all started when", "It began with", "Earlier that day,", "The day before,"),
@@ -34,17 +35,17 @@ class Extend:
 
     def __init__(self, name: str, generator: Generator) -> None:
         self._name = name
-        self._generator = generator
+        self._finish = partial(generator.finish_sentences, most_tokens=_MOST_NEW_TOKENS)
 
-    def vary(self, source: Source, n: int) -> Iterator[Draft]:
+    def vary(self, source: Source, n: int) -> Iterator[Draft | Ask]:
         text = source.text
         context = _closed(" ".join(detokenize(text).split()))
         openings = source.rng.sample(_BEFORE + _AFTER, _ROUNDS * n)
         for start in range(0, len(openings), n):
             tried = openings[start : start + n]
             prompts = [f"{context} {opening}" for opening in tried]
-            endings = self._generator.finish_sentences(prompts, _MOST_NEW_TOKENS)
-            for opening, ending in zip(tried, endings, strict=True):
+            yield (ask := Ask(self._finish, prompts))
+            for opening, ending in zip(tried, ask.answers, strict=True):
                 if not _is_usable(sentence := opening + ending):
                     continue
                 if opening in _BEFORE:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from functools import partial
 
 from punwright.text import words_of
 from punwright_augment.rewriting import Rewriter
-from punwright_augment.service import Draft, Source
+from punwright_augment.service import Ask, Draft, Source
 
 _INSTRUCTIONS = (
     "Paraphrase this sentence: {}",
@@ -21,17 +22,16 @@ class Paraphrase:
     def __init__(self, rewriter: Rewriter) -> None:
         self._rewriter = rewriter
         self._name, self._model = rewriter.translator("paraphrase")
+        self._rewrite = partial(self._model.translate, beams=_BEAMS)
 
-    def vary(self, source: Source, n: int) -> Iterator[Draft]:
-        for instruction in _INSTRUCTIONS if self._model.needs_instruction else ("{}",):
-
-            def hypotheses(sentences: list[str], instruction: str = instruction) -> list[list[str]]:
-                avoiding = _runs(source, sentences) if self._model.needs_instruction else []
-                return self._model.translate(
-                    [instruction.format(s) for s in sentences], _BEAMS, avoiding
-                )
-
-            for text in self._rewriter.rewrites(source, hypotheses):
+    def vary(self, source: Source, n: int) -> Iterator[Draft | Ask]:
+        sentences, is_instructed = self._rewriter.sentences(source), self._model.needs_instruction
+        for instruction in _INSTRUCTIONS if is_instructed else ("{}",):
+            # A ban holds for a whole batch, so a text that has bans of its own runs alone.
+            avoiding = _runs(source, sentences) if is_instructed else []
+            rewrite = partial(self._rewrite, avoiding=avoiding) if avoiding else self._rewrite
+            yield (ask := Ask(rewrite, [instruction.format(sentence) for sentence in sentences]))
+            for text in self._rewriter.rewrites(source, ask.answers):
                 if changed_words(source.text, text) >= _FEWEST_CHANGED_WORDS:
                     yield Draft(text, self._name)
 

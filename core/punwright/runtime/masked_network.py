@@ -7,8 +7,8 @@ import torch
 from torch import Tensor
 from transformers import AutoModelForMaskedLM, AutoTokenizer
 
+from punwright.runtime.masked_lm import MASK_FILE
 from punwright.runtime.network import Network
-from punwright_augment.masked_lm import MASK_FILE
 
 
 class MaskedNetwork(Network):

@@ -34,15 +34,19 @@ class MaskedLM:
         self._encoder = Encoder(model.folder, settings)
         self._mask = int((model.folder / MASK_FILE).read_text())
         self._token = lru_cache(50_000)(self._find_token)
+        self._word = lru_cache(50_000)(self._find_word)
 
     def gaps(self, text: str, spans: Sequence[Span]) -> list[Gap]:
         """One text at a time, so that the answers do not depend on other texts."""
-        tokens = tokenize(self._encoder.tokenizer, text)
-        first, *ids, last = tokens.ids
+        return self.gaps_in([(text, span) for span in spans])
+
+    def gaps_in(self, places: Sequence[tuple[str, Span]]) -> list[Gap]:
+        tokenized = {text: tokenize(self._encoder.tokenizer, text) for text in dict(places)}
         rows: list[Features] = []
-        for span in spans:
-            places = np.flatnonzero(tokens.mask(*span)[1:-1])
-            before, after = ids[: places[0]][-_REACH:], ids[places[-1] + 1 :][:_REACH]
+        for text, span in places:
+            first, *ids, last = tokenized[text].ids
+            inside = np.flatnonzero(tokenized[text].mask(*span)[1:-1])
+            before, after = ids[: inside[0]][-_REACH:], ids[inside[-1] + 1 :][:_REACH]
             row = [first, *before, self._mask, *after, last]
             rows.append(
                 {"input_ids": row, "focus": [n == len(before) + 1 for n in range(len(row))]}
@@ -57,9 +61,11 @@ class MaskedLM:
     def _gap(self, scores: NDArray[np.float32]) -> Gap:
         best = np.argpartition(-scores, _GUESSES)[:_GUESSES]
         ordered = best[np.argsort(-scores[best], kind="stable")].tolist()
-        words = ((token, self._encoder.tokenizer.decode([token]).strip()) for token in ordered)
-        whole = [w for token, w in words if w.isalpha() and w.islower() and self._token(w) == token]
-        return Gap(whole, scores.astype(np.float16))
+        return Gap(list(filter(None, map(self._word, ordered))), scores.astype(np.float16))
+
+    def _find_word(self, token: int) -> str | None:
+        word = self._encoder.tokenizer.decode([token]).strip()
+        return word if word.isalpha() and word.islower() and self._token(word) == token else None
 
     def _find_token(self, word: str) -> int | None:
         ids = self._encoder.tokenizer.encode(f" {word}", add_special_tokens=False).ids

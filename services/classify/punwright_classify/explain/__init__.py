@@ -1,0 +1,1 @@
+"""What a located pun plays on: its kind, its target and its two senses."""

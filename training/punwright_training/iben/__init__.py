@@ -1,0 +1,1 @@
+"""Training IBEN, and its ablation. TensorFlow and torch never share a process."""
