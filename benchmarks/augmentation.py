@@ -15,7 +15,7 @@ from statistics import mean
 
 import numpy as np
 
-from gateway import post
+from gateway import client
 from punwright.models.store import ModelStore
 from punwright.runtime.embedder import Embedder
 from punwright.schemas.augment import AugmentOptions
@@ -42,7 +42,7 @@ def ours(puns):
     texts, everything, lines = [pun.text for pun in puns], defaultdict(list), []
     for strategy in AugmentOptions().strategies:
         started = time.perf_counter()
-        results = post("augment", texts=texts, strategies=[strategy], seed=SEED)
+        results = client.augment(texts, strategies=[strategy], seed=SEED)
         seconds = time.perf_counter() - started
         variants = [[variant["text"] for variant in result["variants"]] for result in results]
         report(f"`{strategy}`", puns, variants, seconds)
@@ -55,8 +55,8 @@ def ours(puns):
 
 def nlpaug(puns, store):
     import nltk
-    from nlpaug.augmenter.word import ContextualWordEmbsAug, SynonymAug
-    from nlpaug.model.lang_models import Roberta
+    from alternatives.generators import contextual_augmenter
+    from nlpaug.augmenter.word import SynonymAug
     from nlpaug.model.word_dict import WordNet as TheirWordNet
 
     from punwright.lexicon.wordnet import WordNet
@@ -73,14 +73,9 @@ def nlpaug(puns, store):
 
     TheirWordNet.read = lambda self: WordNet(store.default("wordnet").folder)
     nltk.pos_tag = tag
-    # nlpaug calls two private methods that transformers 5 no longer has.
-    Roberta.token2id = lambda self, token: self.tokenizer.convert_tokens_to_ids(token)
-    Roberta.id2token = lambda self, number: self.tokenizer.convert_ids_to_tokens(number)
     augmenters = {
         "nlpaug `SynonymAug`": SynonymAug(),
-        "nlpaug `ContextualWordEmbsAug`": ContextualWordEmbsAug(
-            "distilbert/distilroberta-base", "roberta"
-        ),
+        "nlpaug `ContextualWordEmbsAug`": contextual_augmenter("distilbert/distilroberta-base"),
     }
     for name, augmenter in augmenters.items():
         random.seed(SEED)

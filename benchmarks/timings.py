@@ -3,13 +3,14 @@
 Usage: python benchmarks/timings.py DATA
 """
 
+import subprocess
 import sys
 import time
 from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
-from gateway import ask, post, read_csv
+from gateway import client, read_csv, run_job
 from punwright.text import apply_edit
 
 CATEGORIES = [
@@ -25,24 +26,36 @@ def seconds(work, *arguments, **options):
     return time.perf_counter() - started
 
 
+def command(*arguments):
+    subprocess.run([sys.executable, "-m", "punwright", *arguments], check=True, capture_output=True)
+
+
+def many(texts):
+    for operation, count in (("analyze", 1_000), ("augment", 16)):
+        rate = count / run_job(operation, [{"text": text} for text in texts[:count]])[1]
+        print(f"{operation} job, {count:,} texts: {rate:.3g} a second")
+    print(f"suggest, 1,000 sentences: {seconds(client.suggest, 'fish', texts[:1_000]):.1f} s")
+
+
 def lone_calls(texts):
     words = sorted({word for text in texts for word in text.lower().split() if word.isalpha()})
     calls = {
-        "classify": (texts, lambda text: post("classify", texts=[text])),
-        "funniness": (texts, lambda text: post("funniness", items=[{"text": text}])),
-        "analyze": (texts, lambda text: post("analyze", texts=[text])),
-        "filter": (
-            pairwise(texts),
-            lambda p: post("filter", pairs=[{"original": p[0], "candidate": p[1]}]),
-        ),
-        "augment": (texts[:3], lambda text: post("augment", texts=[text])),
-        "sounds-like": (words[::5], lambda word: ask("sounds-like", word=word)),
-        "related": (CATEGORIES, lambda name: ask("related", category=name)),
-        "domains": (CATEGORIES, lambda name: ask("domains", category=name)),
+        "classify": (texts, client.classify),
+        "funniness": (texts, client.funniness),
+        "analyze": (texts, client.analyze),
+        "filter": (pairwise(texts), lambda pair: client.filter([pair])),
+        "augment": (texts[:3], client.augment),
+        "suggest, from the stock": (CATEGORIES[:10], client.suggest),
+        "suggest, one sentence": (texts[:10], lambda text: client.suggest("fish", text)),
+        "sounds-like": (words[::5], client.sounds_like),
+        "related": (CATEGORIES, client.related),
+        "domains": (CATEGORIES, client.domains),
         "pairs, 500 words a side": (
             pairwise(CATEGORIES),
-            lambda pair: ask("pairs", left=pair[0], right=pair[1], list_size=500),
+            lambda p: client.pairs(*p, list_size=500),
         ),
+        "punwright --help": (texts[:3], lambda _: command("--help")),
+        "punwright classify TEXT": (texts[:3], lambda text: command("classify", text)),
     }
     for name, (inputs, call) in calls.items():
         times = [1000 * seconds(call, each) for each in inputs]
@@ -55,3 +68,4 @@ if __name__ == "__main__":
     rows = read_csv(Path(sys.argv[1]) / "humicroedit/task-1/dev.csv")
     headlines = list(dict.fromkeys(apply_edit(row["original"], row["edit"]).text for row in rows))
     lone_calls(headlines[:30])
+    many(headlines[30:])

@@ -1,7 +1,10 @@
 import os
+import shutil
+from pathlib import Path
 
 import pytest
 from hypothesis import settings as hypothesis_settings
+from playwright.sync_api import expect, sync_playwright
 
 from punwright.models.store import ModelStore
 from punwright.settings import Settings
@@ -31,3 +34,15 @@ def store():
 def stack(store, tmp_path_factory):
     with Site(tmp_path_factory.mktemp("stack")).up() as site:
         yield site
+
+
+@pytest.fixture
+def browser():
+    """The system's Chromium, or else the one that `playwright install chromium` fetches."""
+    system = next(filter(None, map(shutil.which, ("chromium", "google-chrome"))), None)
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as playwright:
+        if not (system or Path(playwright.chromium.executable_path).exists()):
+            pytest.skip("needs Chromium")
+        with playwright.chromium.launch(executable_path=system) as launched:
+            yield launched

@@ -58,11 +58,12 @@ class Site:
         password = (self.folder / "data" / "redis-password").read_text()
         return f"redis://:{password}@127.0.0.1:{self.ports['REDIS']}/0"
 
-    def run(self, *arguments):
+    def run(self, *arguments, input=""):
         return subprocess.run(
             [*self.command, *map(str, arguments)],
             env=self.environment,
             cwd=self.folder,
+            input=input,
             capture_output=True,
             text=True,
             timeout=900,

@@ -1,9 +1,6 @@
 """Telling the user which extra to install, before an import fails far from the cause."""
 
 from collections.abc import Iterator
-from importlib.metadata import PackageNotFoundError, distribution, requires
-
-from packaging.requirements import Requirement
 
 from punwright.errors import SetupError
 
@@ -18,6 +15,10 @@ def require_extra(*extras: str) -> None:
 
 
 def _packages(extra: str) -> Iterator[str]:
+    from importlib.metadata import requires
+
+    from packaging.requirements import Requirement
+
     for requirement in map(Requirement, requires("punwright") or []):
         if requirement.marker and requirement.marker.evaluate({"extra": extra}):
             if requirement.name != "punwright":
@@ -28,6 +29,8 @@ def _packages(extra: str) -> Iterator[str]:
 
 
 def _is_missing(name: str) -> bool:
+    from importlib.metadata import PackageNotFoundError, distribution
+
     try:
         distribution(name)
     except PackageNotFoundError:

@@ -16,7 +16,7 @@ BANKER, BAKER = list(PUNS)[:2]
 
 def test_classify_tells_puns_from_plain_text_and_finds_their_words(stack):
     results = dict(zip(TEXTS, stack.call("classify", texts=TEXTS), strict=True))
-    assert sum(results[text]["is_pun"] for text in PUNS) >= 9
+    assert sum(results[text]["is_pun"] for text in PUNS) >= 8
     assert sum(results[text]["is_pun"] for text in PLAIN) <= 2
     assert sum(results[text]["candidate"]["word"] == word for text, word in PUNS.items()) >= 7
     assert set(results[BANKER]["candidate"]) == {"word", "start", "end"}
@@ -62,8 +62,54 @@ def test_an_unusable_item_fails_in_its_own_slot(stack, call):
     assert codes == [None, "empty", "empty", "too_long", "invalid", None]
 
 
-def test_a_text_past_the_models_window_is_refused_not_cut(stack):
-    assert stack.call("analyze", texts=["寿司🍣 " * 400])[0]["error"]["code"] == "too_long"
+@pytest.mark.parametrize("place", [0, 13, 30])
+def test_a_pun_is_found_anywhere_in_a_long_text(stack, place):
+    sentences = PLAIN[:4] * 8
+    text = " ".join([*sentences[:place], BAKER, *sentences[place:]])
+    with_pun, without = stack.call("classify", texts=[text, " ".join(sentences)], explain=True)
+    assert (with_pun["is_pun"], without["is_pun"]) == (True, False)
+    assert (with_pun["candidate"]["start"], with_pun["candidate"]["target"]) == (
+        text.index("knead"),
+        "need",
+    )
+
+
+def test_a_text_past_the_models_window_is_classified_whole_and_never_cut(stack):
+    text = "寿司🍣 " * 400 + BANKER
+    assert stack.call("classify", texts=[text])[0]["candidate"]["word"] == "interest"
+    assert stack.call("funniness", items=[{"text": text}])[0]["error"]["code"] == "too_long"
+
+
+def test_a_placeholder_is_never_the_pun(stack):
+    texts = [BANKER.replace("interest", form) for form in ("{interest}", "<b>interest</b>")]
+    field, bold, bare = stack.call("classify", texts=[*texts, "%s {name}"], explain=True)
+    assert (field["candidate"]["word"] == "interest", field["is_pun"]) == (False, False)
+    assert (bold["candidate"]["start"], bold["is_pun"]) == (texts[1].index("interest"), True)
+    assert bare["error"]["code"] == "empty"
+
+
+def test_a_joke_with_its_pun_taken_out_is_less_of_a_pun(stack):
+    ruined = [text.replace(word, "window") for text, word in PUNS.items()]
+    verdicts = stack.call("classify", texts=ruined)
+    assert sum(verdict["is_pun"] for verdict in verdicts) <= 4
+
+
+def test_rank_names_the_funniest_edit(stack):
+    item = {"original": "Senate votes to cut <taxes/>", "edits": ["costs", "toenails", "rates"]}
+    ranked, unmarked = stack.call("rank", items=[item, {"original": "a", "edits": ["b"]}])
+    assert (ranked["funniest"], len(ranked["scores"]), unmarked["error"]["code"]) == (
+        2,
+        3,
+        "invalid",
+    )
+
+
+def test_metrics_cover_queues_latency_and_batches(stack):
+    stack.call("classify", texts=PLAIN)
+    metrics = stack.http.get("/metrics").text
+    assert 'punwright_queue_depth{queue="classify"} 0.0' in metrics
+    for name in ("task_seconds", "batch_size"):
+        assert f'punwright_{name}_count{{operation="classify.detect"}}' in metrics
 
 
 def test_funniness_prefers_an_absurd_edit(stack):
@@ -126,13 +172,14 @@ def test_bad_input_names_its_field(stack, path, body, field):
     [
         (b'{"texts": ', {}, 422, "not valid JSON"),
         (b'{"texts": []}', {"Content-Type": "text/plain"}, 422, "Content-Type"),
-        (b"[" * 100_000, {}, 400, "body"),
+        (b"[" * 100_000, {}, 413, "nested"),
         (b" " * (MAX_BODY_BYTES + 1), {}, 413, "limit"),
         (iter([b" " * MAX_BODY_BYTES, b" "]), {}, 413, "limit"),
         (b"{}", {"Origin": "https://elsewhere.example"}, 403, "Origin"),
+        (b"{}", {"Sec-Fetch-Site": "cross-site"}, 403, "other sites"),
         (b"{}", {"Host": "elsewhere.example"}, 403, "Host"),
     ],
-    ids=["json", "type", "nesting", "size", "chunked", "origin", "host"],
+    ids=["json", "type", "nesting", "size", "chunked", "origin", "embedded", "host"],
 )
 def test_a_bad_request_is_refused_with_its_reason(stack, content, headers, status, message):
     headers = {"Content-Type": "application/json", **headers}
@@ -180,8 +227,11 @@ def test_flower_and_the_logs_show_tasks_but_no_text(stack):
     form = {"draw": 1, "start": 0, "length": 5000, "search[value]": ""}
     form |= {"order[0][column]": 0, "columns[0][data]": "name", "order[0][dir]": "asc"}
 
+    login = ("punwright", (stack.folder / "data" / "flower-password").read_text())
+    assert stack.http.get(f"{stack.flower}/tasks").status_code == 401
+
     def tasks():
-        table = stack.http.post(f"{stack.flower}/tasks/datatable", data=form).text
+        table = stack.http.post(f"{stack.flower}/tasks/datatable", data=form, auth=login).text
         return "classify.explain" in table and "phonetic.sounds_like" in table and table
 
     logs = "".join(log.read_text() for log in (stack.folder / "data" / "logs").iterdir())

@@ -1,19 +1,23 @@
-"""A client for the length of one command, and a file's way through a job."""
+"""A client for the length of one command, and the way of texts or a file through it."""
 
 import os
+import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, cast, get_args
+from typing import Any, get_args
 
 from punwright.client import Client
-from punwright.console import progress_bar, say
-from punwright.errors import InvalidInput, SetupError, TaskFailed
-from punwright.extras import require_extra
+from punwright.client.jobs import require_success
+from punwright.client.steps import checked
+from punwright.console import say
+from punwright.errors import InvalidInput, Unavailable
 from punwright.launcher.supervisor import interrupt_on_termination
-from punwright.schemas.jobs import Job, JobOperation, ResultFormat
+from punwright.schemas.jobs import Job, JobOperation, ResultFormat, ResultsQuery
 from punwright.settings import load_settings
+
+_FILE_NAME = re.compile(r"\.(csv|tsv|json|jsonl|ndjson|txt|xlsx?|xml)$", re.IGNORECASE)
 
 
 @contextmanager
@@ -21,19 +25,46 @@ def connected(services: Sequence[str]) -> Iterator[Client]:
     """A client of the running stack, or of one that lives as long as this block."""
     settings = load_settings()
     interrupt_on_termination()
-    with closing(Client(settings.base_url)) as client:
+    with Client() as client:
         if client.is_up():
             yield client
             return
-    if settings.gateway_url:
-        raise SetupError(f"no gateway answers at {settings.gateway_url} (PUNWRIGHT_GATEWAY_URL)")
+    if settings.gateway_url or not services:
+        advice = "check PUNWRIGHT_GATEWAY_URL" if settings.gateway_url else "run `punwright up`"
+        raise Unavailable(f"no gateway answers at {settings.base_url}; {advice}", "gateway")
 
     say("No stack is running, so one starts for this command. `punwright up` saves the wait.")
+    from punwright.extras import require_extra
+
     require_extra("up", *services)
     from punwright.launcher.stack import temporary_stack
 
-    with temporary_stack(settings, services) as url, closing(Client(url)) as client:
+    with temporary_stack(settings, services) as url, Client(url) as client:
         yield client
+
+
+def file_or_texts(inputs: Sequence[str] | None, *for_a_file: object) -> Path | list[str]:
+    files = list(filter(None, map(_as_file, inputs or ())))
+    if files and len(inputs or ()) > 1:
+        raise InvalidInput("give one file, or only texts")
+    if files:
+        return files[0]
+    if any(for_a_file):
+        raise InvalidInput(
+            "the options under `For a file` in --help need a file, and none is given"
+        )
+    if inputs and list(inputs) != ["-"]:
+        return list(inputs)
+    if sys.stdin.isatty() and not inputs:
+        raise InvalidInput("give a text or a file, or pipe lines in")
+    return [line for line in read_input().splitlines() if line.strip()]
+
+
+def read_input() -> str:
+    try:
+        return sys.stdin.buffer.read().decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InvalidInput("standard input must be UTF-8; give other encodings as a file") from None
 
 
 def run_file(
@@ -42,39 +73,45 @@ def run_file(
     operation: JobOperation,
     options: Mapping[str, Any],
     services: Sequence[str],
+    **query: Any,
 ) -> Job:
     """Write a file's results to `out`, or as JSON Lines to standard output."""
-    result_format = _format_of(out, path) if out else "jsonl"
+    # Everything that can be is checked before the work starts, so that no result is lost.
+    checked(ResultsQuery, **query)
+    if out:
+        require_writable(out, path)
     with connected(services) as client:
-        job = client.submit(path, operation, options)
-        with progress_bar() as bar:
-            task = bar.add_task(path.name, total=job.total)
-            try:
-                job = client.wait(job, lambda now: bar.update(task, completed=now.done))
-            except KeyboardInterrupt:
+        job = client.submit(path, operation, **options)
+        try:
+            if query.get("field"):
+                client.results(job, partial=True, **query)
+            job = client.wait(job)
+        except (KeyboardInterrupt, Exception):
+            if not job.is_over:
                 client.cancel(job)
-                raise
-        if job.state != "succeeded":
-            raise TaskFailed(f"job {job.id} is {job.state}: {job.error or 'someone stopped it'}")
-        if out:
-            # An interrupted download must not replace an earlier result.
-            partial = out.with_name(f"{out.name}.partial")
-            with partial.open("wb") as file:
-                client.download(job, result_format, file)
-            partial.replace(out)
-        else:
-            client.download(job, result_format, sys.stdout.buffer)
-    say(f"{job.total:,} rows, {job.failed:,} with an error" + (f", in {out}" if out else ""))
+            raise
+        require_success(job)
+        client.download(job, out or sys.stdout.buffer, **query)
+    puns = job.counts.get("verdicts", {}).get("pun", 0)
+    found = f"{puns:,} with a pun, " if "verdicts" in job.counts else ""
+    say(f"{job.total:,} rows, {found}{job.failed:,} with an error" + (f", in {out}" if out else ""))
     return job
 
 
-def _format_of(out: Path, source: Path) -> ResultFormat:
-    """Checked before the work starts, so that no result is lost to a wrong path."""
-    name = out.suffix.lower().removeprefix(".")
-    if name not in get_args(ResultFormat):
+def require_writable(out: Path, source: Path | None = None) -> None:
+    if out.suffix.lower().removeprefix(".") not in get_args(ResultFormat):
         raise InvalidInput(f"--out must end in .{', .'.join(get_args(ResultFormat))}")
     if not os.access(out.parent, os.W_OK):
         raise InvalidInput(f"--out: {out.parent} is not a folder that you can write to")
-    if out.exists() and out.samefile(source):
+    if source and out.exists() and out.samefile(source):
         raise InvalidInput("--out names the input file; choose another")
-    return cast(ResultFormat, name)
+
+
+def _as_file(argument: str) -> Path | None:
+    # A long text is too long to be a file's name.
+    with suppress(OSError):
+        if Path(argument).is_file():
+            return Path(argument)
+    if _FILE_NAME.search(argument):
+        raise InvalidInput(f"there is no file {argument!r}")
+    return None

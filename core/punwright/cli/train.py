@@ -2,83 +2,109 @@
 
 import shlex
 import sys
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 import typer
 
+from punwright.cli.labelled import Column, Files, LabelFiles, NegativeLabel
+from punwright.errors import InvalidInput
 from punwright.extras import require_extra
-from punwright.settings import load_settings
 
 
-class TaskName(StrEnum):
-    pun = "pun"
-    funniness = "funniness"
+def _files(help: str) -> Any:
+    return typer.Option(exists=True, dir_okay=False, help=f"{help} May be repeated.")
 
 
-_EPOCHS = {TaskName.pun: 6, TaskName.funniness: 2}
+def _setting(help: str | None = None, least: int = 1) -> Any:
+    return typer.Option(min=least, help=help, rich_help_panel="In place of the recipe's own")
 
 
-Files = Annotated[list[Path], typer.Argument(exists=True, dir_okay=False, help="Labelled files.")]
 Out = Annotated[Path, typer.Option(help="A new folder for the model.")]
-Exclude = Annotated[
-    list[Path] | None,
-    typer.Option(exists=True, dir_okay=False, help="Never train on this file's texts."),
+Exclude = Annotated[list[Path] | None, _files("Never train on this file's texts.")]
+Vectors = Annotated[
+    list[str] | None, typer.Option(help="For IBEN: a catalog name. May be repeated.")
 ]
 DataTerms = Annotated[str, typer.Option(help="For the model card.")]
 
 
 def train(
-    task: Annotated[TaskName, typer.Argument(help="The model to train.")],
+    task: Annotated[Literal["pun", "funniness"], typer.Argument(help="The model to train.")],
     files: Files,
-    dev: Annotated[
-        Path, typer.Option(exists=True, dir_okay=False, help="Labelled file that picks the epoch.")
-    ],
     out: Out,
-    exclude: Exclude = None,
-    encoder: Annotated[str, typer.Option(help="Hub id or folder.")] = "FacebookAI/roberta-base",
-    epochs: Annotated[
-        int | None, typer.Option(min=1, show_default="6 for pun, 2 for funniness")
+    dev: Annotated[
+        list[Path] | None, _files("Picks the epoch. Without one, a tenth of the rows do.")
     ] = None,
-    learning_rate: Annotated[float, typer.Option(min=0)] = 4e-4,
-    batch_size: Annotated[int, typer.Option(min=1)] = 16,
-    rank: Annotated[int, typer.Option(min=1, help="LoRA rank.")] = 16,
-    seed: int = 0,
-    everyday: Annotated[
-        bool, typer.Option(help="Show the pun model WordNet's example sentences as non-puns.")
+    extra: Annotated[list[Path] | None, _files("Related data, for all but the last epoch.")] = None,
+    plain: Annotated[list[Path] | None, _files("Ordinary texts, with no jokes.")] = None,
+    exclude: Exclude = None,
+    labels: LabelFiles = None,
+    recipe: Annotated[
+        Literal["default", "paper"],
+        typer.Option(help="`paper` is the published BERT classifier, or for funniness, IBEN."),
+    ] = "default",
+    encoder: Annotated[str | None, typer.Option(help="A hub id or a folder.")] = None,
+    epochs: Annotated[int | None, _setting()] = None,
+    learning_rate: Annotated[float | None, _setting(least=0)] = None,
+    weight_decay: Annotated[float | None, _setting(least=0)] = None,
+    batch_size: Annotated[int | None, _setting()] = None,
+    rank: Annotated[int | None, _setting("Of LoRA; 0 tunes the whole encoder.", 0)] = None,
+    vectors: Vectors = None,
+    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1)] = 0,
+    device: Literal["auto", "cpu", "cuda"] | None = None,
+    english: Annotated[
+        bool, typer.Option(help="Add everyday English sentences, and ruined copies of the puns.")
     ] = True,
+    column: Column = None,
+    label_column: Column = None,
+    pun_word_column: Column = None,
+    negative_label: NegativeLabel = None,
     data_terms: DataTerms = "not stated",
 ) -> None:
-    """Train a pun or funniness model on labelled files."""
-    require_extra("train")
+    """Train a pun or funniness model. The same command resumes a run that was interrupted."""
+    is_iben = (task, recipe) == ("funniness", "paper")
+    require_extra("train", *["tensorflow"] * is_iben)
+    if vectors and not is_iben:
+        raise InvalidInput("--vectors is for IBEN, which is `funniness --recipe paper`")
+    if recipe == "paper" and plain:
+        raise InvalidInput("the paper's recipe trains on labelled rows alone, so it has no --plain")
+    if is_iben and (rank is not None or weight_decay is not None or extra):
+        raise InvalidInput("IBEN's recipe has no --rank, --weight-decay or --extra")
     from punwright.models.store import ModelStore
-    from punwright_training import loop
-    from punwright_training.everyday import everyday_sentences
-    from punwright_training.funniness import FunninessTask
-    from punwright_training.options import TrainOptions
-    from punwright_training.pun import PunTask
+    from punwright.settings import load_settings
+    from punwright_training.options import Columns, TrainOptions, recipe_with
+    from punwright_training.run import run
 
     settings = load_settings()
+    changes: dict[str, Any] = {
+        "encoder": encoder,
+        "epochs": epochs,
+        "learning_rate": learning_rate,
+        "weight_decay": weight_decay,
+        "batch_size": batch_size,
+        "rank": rank,
+        "seed": seed,
+        "vectors": vectors,
+    }
     options = TrainOptions(
-        files=files,
-        dev=dev,
+        files,
+        out,
+        recipe_with(task, recipe, **changes),
+        device=device or settings.device,
+        extra=extra or [],
+        plain=plain or [],
+        dev=dev or [],
         exclude=exclude or [],
-        out=out,
-        encoder=encoder,
-        epochs=epochs or _EPOCHS[task],
-        learning_rate=learning_rate,
-        batch_size=batch_size,
-        rank=rank,
-        seed=seed,
-        device=settings.device,
+        columns=Columns(column, label_column, pun_word_column, negative_label, (*(labels or ()),)),
         command=_command_for_card(out),
         data_terms=data_terms,
     )
-    if task is TaskName.pun:
-        loop.train(PunTask(everyday_sentences(ModelStore(settings)) if everyday else ()), options)
-    else:
-        loop.train(FunninessTask(), options)
+    run(
+        task,
+        options,
+        ModelStore(settings.model_copy(update={"device": options.device})),
+        english=english,
+    )
 
 
 def train_sounds(
@@ -92,6 +118,7 @@ def train_sounds(
     """Train the phonetic service's alignment costs and pronunciation guesser."""
     require_extra("train")
     from punwright.models.store import ModelStore
+    from punwright.settings import load_settings
     from punwright_training.sounds.train import train_sounds
 
     train_sounds(
@@ -104,6 +131,19 @@ def train_sounds(
         command=_command_for_card(out),
         data_terms=data_terms,
     )
+
+
+def train_explainer(
+    files: Files, out: Out, exclude: Exclude = None, data_terms: DataTerms = "not stated"
+) -> None:
+    """Train the rankers that choose a pun's target and senses."""
+    require_extra("train")
+    from punwright.models.store import ModelStore
+    from punwright.settings import load_settings
+    from punwright_training.explainer import train_explainer
+
+    store, command = ModelStore(load_settings()), _command_for_card(out)
+    train_explainer(files, exclude or [], out, store, command=command, data_terms=data_terms)
 
 
 def _command_for_card(out: Path) -> str:

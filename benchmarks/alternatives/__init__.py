@@ -1,0 +1,1 @@
+"""What people would use in Punwright's place. Each maker returns `run(items, batch_size)`."""

@@ -1,0 +1,48 @@
+"""A classifier behind HTTP: python -m alternatives.servers fastapi|litserve PORT"""
+
+import sys
+
+import litserve
+import uvicorn
+from fastapi import FastAPI
+
+from alternatives.encoders import bare_onnx, bert_pipeline
+from punwright.settings import load_settings
+
+
+class Batched(litserve.LitAPI):
+    """On the int8 graph, which is the fastest model that it can be given here."""
+
+    def setup(self, device):
+        self.run = bare_onnx(load_settings())
+
+    def decode_request(self, request):
+        return {"text": request["texts"][0]}
+
+    def predict(self, items):
+        return self.run(items, 8)
+
+    def encode_response(self, logits):
+        return {"results": [logits]}
+
+
+def plain_app():
+    app, run = FastAPI(), bert_pipeline(load_settings())
+
+    @app.post("/v1/classify")
+    def classify(request: dict):
+        return {"results": run([{"text": text} for text in request["texts"]], 1)}
+
+    app.get("/health")(lambda: "ok")
+    return app
+
+
+if __name__ == "__main__":
+    kind, port = sys.argv[1], int(sys.argv[2])
+    if kind == "fastapi":
+        uvicorn.run(plain_app(), port=port, log_level="error")
+    else:
+        api = Batched(max_batch_size=32, batch_timeout=0.005, api_path="/v1/classify")
+        litserve.LitServer(api, accelerator="cpu").run(
+            host="127.0.0.1", port=port, log_level="error", generate_client_file=False
+        )
