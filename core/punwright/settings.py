@@ -66,6 +66,12 @@ class Settings(BaseSettings):
         return self.gateway_url or local_url(self.gateway_host, self.gateway_port)
 
     @property
+    def cores(self) -> int:
+        """How many threads a model may keep busy."""
+        allowed = getattr(os, "sched_getaffinity", None)
+        return self.threads or (len(allowed(0)) if allowed else os.cpu_count() or 1)
+
+    @property
     def api_keys(self) -> list[str]:
         keys = self.api_key.get_secret_value().split(",") if self.api_key else []
         return [key.strip() for key in keys if key.strip()]

@@ -48,6 +48,9 @@ class _DiscreetRequest(Request):  # type: ignore[misc]
 
 def run_worker(queue: Queue) -> int:
     os.environ[_QUEUE_VARIABLE] = queue.name
+    # Models spread their own work over the cores. These libraries' threads would only spin.
+    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "RAYON_NUM_THREADS"):
+        os.environ.setdefault(name, "1")
     app.set_current()
     worker = app.Worker(
         hostname=f"{queue.name}.{os.getpid()}@{os.uname().nodename}",

@@ -1,6 +1,7 @@
 """Token sequences in batches of similar length, so that little work goes into padding."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Executor
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +14,21 @@ Backend = Callable[[Batch], Outputs]
 
 
 def run_in_batches(
-    backend: Backend, rows: Sequence[Features], pad_id: int, max_tokens: int
+    backend: Backend,
+    rows: Sequence[Features],
+    pad_id: int,
+    max_tokens: int,
+    pool: Executor | None = None,
 ) -> list[Outputs]:
     """Each row's outputs, in the rows' order. An output per token may end in padding."""
+
+    def run(group: list[int]) -> Outputs:
+        return backend(pad([rows[index] for index in group], pad_id))
+
     results: list[Outputs] = [[] for _ in rows]
-    for group in length_sorted(rows, max_tokens):
-        outputs = backend(pad([rows[index] for index in group], pad_id))
+    groups = list(length_sorted(rows, max_tokens))
+    made = pool.map(run, groups) if pool and len(groups) > 1 else map(run, groups)
+    for group, outputs in zip(groups, made, strict=True):
         for place, index in enumerate(group):
             results[index] = [output[place] for output in outputs]
     return results
@@ -28,8 +38,9 @@ def length_sorted(rows: Sequence[Features], max_tokens: int) -> Iterator[list[in
     """Groups of row numbers, each holding at most `max_tokens` tokens once padded."""
     lengths = [len(row["input_ids"]) for row in rows]
     group: list[int] = []
-    for index in sorted(range(len(rows)), key=lengths.__getitem__):
-        if group and (len(group) + 1) * lengths[index] > max_tokens:
+    # The longest go first, so that the last batch to finish is a small one.
+    for index in sorted(range(len(rows)), key=lambda index: -lengths[index]):
+        if group and (len(group) + 1) * lengths[group[0]] > max_tokens:
             yield group
             group = []
         group.append(index)

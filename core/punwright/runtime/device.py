@@ -49,6 +49,12 @@ def compute_type(device: Resolved, *, overflows_float16: bool = False) -> str:
     return "bfloat16" if overflows_float16 else "float16"
 
 
+def generation_threads(device: Resolved, cores: int) -> dict[str, int]:
+    """CTranslate2's options for two batches at a time on a CPU, each on half of the cores."""
+    batches = min(cores, 2) if device == "cpu" else 1
+    return {"inter_threads": batches, "intra_threads": cores // batches}
+
+
 def _loads(library: str) -> bool:
     try:
         ctypes.CDLL(library)

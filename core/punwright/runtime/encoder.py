@@ -1,6 +1,7 @@
 """A converted encoder at work: ONNX Runtime int8 on a CPU, torch in half precision on CUDA."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -21,6 +22,7 @@ INFO_FILE = "encoder.json"
 
 # A CPU gains little from large batches, and pays for their padding.
 _BATCH_TOKENS = {"cpu": 256, "cuda": 16_384}
+_LEAST_TOKENS = 32
 
 
 class EncoderInfo(BaseModel):
@@ -36,15 +38,21 @@ class Encoder:
         self.window = self._info.window
         self.tokenizer = uncut(Tokenizer.from_file(str(folder / TOKENIZER_FILE)))
         self.device = resolve_device(settings.device)
+        self._pool = None
         if self.device == "cuda":
             self._backend = _cuda_backend(self._info)
         else:
-            self._backend = _onnx_backend(folder / GRAPH_FILE, settings.threads)
+            self._backend = _onnx_backend(folder / GRAPH_FILE)
+            self._pool = ThreadPoolExecutor(settings.cores)
 
     def run(self, rows: Sequence[Features], *, alone: bool = False) -> list[Outputs]:
         """A row's outputs depend slightly on its batchmates, unless each runs `alone`."""
         budget = 1 if alone else _BATCH_TOKENS[self.device]
-        return run_in_batches(self._backend, rows, self._info.pad_id, budget)
+        if self._pool:
+            # Even a few rows make two batches. The number of cores must not change the results.
+            half = sum(len(row["input_ids"]) for row in rows) * 3 // 5
+            budget = min(budget, max(half, _LEAST_TOKENS))
+        return run_in_batches(self._backend, rows, self._info.pad_id, budget, self._pool)
 
     def run_fitting(self, rows: Sequence[Features], *, alone: bool = False) -> list[Outputs | None]:
         """Like `run`, with None for a row that is longer than the window."""
@@ -58,11 +66,11 @@ class Encoder:
         return item_error("too_long", f"the text has over {self.window} tokens; split it")
 
 
-def _onnx_backend(graph: Path, threads: int) -> Backend:
+def _onnx_backend(graph: Path) -> Backend:
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
-    # Workers share cores, and a thread that spins while idle takes them from the others.
-    options.add_session_config_entry("session.force_spinning_stop", "1")
+    # A batch on each core beats all cores on one batch, and no thread ever waits for another
+    # whose core a different worker has taken.
+    options.intra_op_num_threads = 1
     # Without VNNI instructions, x86 sums of int8 products would overflow.
     options.add_session_config_entry("session.x64quantprecision", "1")
     session = onnxruntime.InferenceSession(

@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 import ctranslate2
 from tokenizers import Tokenizer
 
-from punwright.runtime.device import compute_type, resolve_generation_device
+from punwright.runtime.device import compute_type, generation_threads, resolve_generation_device
 from punwright.runtime.tokens import uncut
 from punwright.settings import Settings
 
@@ -19,6 +20,12 @@ _BATCH_SIZE = {"cpu": 32, "cuda": 256}
 _SENTENCE_END = re.compile(r"[.!?\n]")
 
 
+def batch_size(model: Any, count: int, most: int) -> int:
+    """Small enough to give each of a model's threads a batch."""
+    threads = getattr(model, "num_generators", None) or model.num_translators
+    return int(min(max(-(-count // threads), 1), most))
+
+
 class Generator:
     def __init__(self, folder: Path, settings: Settings) -> None:
         self.device = resolve_generation_device(settings.device)
@@ -27,7 +34,7 @@ class Generator:
             str(folder / MODEL_FOLDER),
             self.device,
             compute_type=compute_type(self.device),
-            intra_threads=settings.threads,
+            **generation_threads(self.device, settings.cores),
         )
         pieces = self.tokenizer.decode_batch([[n] for n in range(self.tokenizer.get_vocab_size())])
         # Special tokens decode to nothing.
@@ -46,7 +53,7 @@ class Generator:
         starts = [e.tokens[-_PROMPT_TOKENS:] for e in self.tokenizer.encode_batch(list(prompts))]
         results = self.model.generate_batch(
             starts,
-            max_batch_size=_BATCH_SIZE[self.device],
+            max_batch_size=batch_size(self.model, len(starts), _BATCH_SIZE[self.device]),
             include_prompt_in_result=False,
             max_length=most_tokens,
             end_token=self._ends,

@@ -9,8 +9,8 @@ from pydantic import BaseModel
 from sentencepiece import SentencePieceProcessor
 from tokenizers import Tokenizer
 
-from punwright.runtime.device import compute_type, resolve_generation_device
-from punwright.runtime.generator import MODEL_FOLDER, TOKENIZER_FILE
+from punwright.runtime.device import compute_type, generation_threads, resolve_generation_device
+from punwright.runtime.generator import MODEL_FOLDER, TOKENIZER_FILE, batch_size
 from punwright.runtime.tokens import uncut
 from punwright.settings import Settings
 
@@ -38,7 +38,7 @@ class Translator:
             str(folder / MODEL_FOLDER),
             self.device,
             compute_type=compute_type(self.device, overflows_float16=info.architecture == "t5"),
-            intra_threads=settings.threads,
+            **generation_threads(self.device, settings.cores),
         )
         self.pieces = (_MarianPieces if info.architecture == "marian" else _HubPieces)(folder)
 
@@ -54,7 +54,7 @@ class Translator:
         results = iter(
             self.model.translate_batch(
                 fitting,
-                max_batch_size=_BATCH_SIZE[self.device],
+                max_batch_size=batch_size(self.model, len(fitting), _BATCH_SIZE[self.device]),
                 beam_size=beams,
                 num_hypotheses=beams,
                 max_decoding_length=min(2 * max(map(len, fitting), default=0) + 8, self.window),

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, Protocol
@@ -85,9 +86,13 @@ def handler(strategy: Strategy) -> Handler:
 
 
 def _answer(asks: list[Ask]) -> None:
-    for run in dict.fromkeys(ask.run for ask in asks):
+    def share(run: Callable[[list[Any]], list[Any]]) -> None:
         sharing = [ask for ask in asks if ask.run == run]
         items = [item for ask in sharing for item in ask.items]
         answers = iter(run(items) if items else [])
         for ask in sharing:
             ask.answers = list(islice(answers, len(ask.items)))
+
+    # A generator works on two batches at a time.
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(share, dict.fromkeys(ask.run for ask in asks)))
