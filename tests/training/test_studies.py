@@ -25,7 +25,7 @@ def test_evaluate_scores_each_kind_of_file(stack, tmp_path):
             "kind": "heterographic",
             "target": "needs",
         },
-        {"text": PLAIN[0], "label": 1},
+        {"text": PLAIN[3], "label": 1},
         {"text": "Quality you can trust", "label": 0},
     ]
     original = "Senate votes to cut <taxes/> for small firms"

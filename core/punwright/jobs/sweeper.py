@@ -43,7 +43,7 @@ class Sweeper:
         """Acts on what two sweeps in a row find, since a task may be just changing hands."""
         workers = live_workers(self._store.redis)
         running = {worker.running for worker in workers}
-        served = {worker.queue for worker in workers if worker.ready}
+        served = {worker.queue for worker in workers}
         suspects = set()
         for job_id in self._store.active():
             idle, tickets = self._store.open_chunks(job_id)

@@ -31,8 +31,9 @@ class WordNet(WordNetCorpusReader):  # type: ignore[misc]
         """A sense's uses in WordNet's tagged corpus. NLTK would search a file each time."""
         return self._counts.get(lemma.key(), 0)
 
-    def is_entry(self, lemma: str) -> bool:
-        return bool(self._lemma_pos_offset_map.get(lemma))
+    def is_entry(self, lemma: str, pos: str | None = None) -> bool:
+        kinds = self._lemma_pos_offset_map.get(lemma.lower(), {})
+        return pos in kinds if pos else bool(kinds)
 
     def sense_count(self, word: str) -> int:
         """From the index alone, which is far quicker than reading the senses."""

@@ -45,7 +45,7 @@ def lines(text: TextIO) -> Iterator[str]:
     for number, line in enumerate(iter(partial(text.readline, MAX_ROW_CHARS + 1), ""), 1):
         if len(line) > MAX_ROW_CHARS:
             raise TooLarge(f"file: line {number:,} has over {MAX_ROW_CHARS:,} characters")
-        if "\0" in line:
+        if number == 1 and "\0" in line:
             raise InvalidInput("file: it holds NUL bytes, so it is not text; save it as UTF-8")
         yield line
 

@@ -21,8 +21,12 @@ class Slot:
     choices: Sequence[str]
 
 
+def most_swaps(words: int) -> int:
+    return max(1, round(words * _SWAPPED_SHARE))
+
+
 def substitutions(source: Source, slots: Sequence[Slot], n: int, model: str) -> Iterator[Draft]:
-    free, rng = [slot for slot in slots if slot.choices], source.rng
+    rng = source.rng
 
     def change(slot: Slot) -> Change:
         (word,) = rng.choices(
@@ -30,8 +34,8 @@ def substitutions(source: Source, slots: Sequence[Slot], n: int, model: str) -> 
         )
         return slot.start, slot.end, match_case(word, source.text[slot.start : slot.end])
 
-    for _ in range(n * _TRIES_PER_VARIANT if free else 0):
-        chosen = rng.sample(free, rng.randint(1, max(1, round(len(free) * _SWAPPED_SHARE))))
+    for _ in range(n * _TRIES_PER_VARIANT if slots else 0):
+        chosen = rng.sample(slots, rng.randint(1, most_swaps(len(slots))))
         if text := changed(source, map(change, chosen)):
             yield Draft(text, model)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from itertools import islice
 
 import numpy as np
 from wordfreq import zipf_frequency
@@ -13,7 +14,7 @@ from punwright.models.store import ModelStore
 from punwright.runtime.masked_lm import Gap, MaskedLM
 from punwright.text import words_of
 from punwright_augment.service import Source
-from punwright_augment.substitution import Slot
+from punwright_augment.substitution import Slot, most_swaps
 from punwright_augment.tagging import OpenWord, Tagger
 
 _LEAST_ZIPF = 2.8
@@ -39,25 +40,29 @@ class WordTools:
         self.contrasts = lru_cache(50_000)(self._contrasts)
         self.neighbours = lru_cache(50_000)(self._neighbours)
         # Three strategies ask about the same places of a text, one task after another.
-        self.gaps = lru_cache(32)(self.masked_lm.gaps)
+        self.gaps = lru_cache(128)(self.masked_lm.gaps)
 
-    def slots(self, source: Source, propose: Proposer) -> list[Slot]:
-        """Each free word, with those of the proposed lemmas that read well in its place."""
+    def slots(self, source: Source, propose: Proposer, n: int) -> list[Slot]:
+        """Free words for `n` variants, with the proposed lemmas that read well in their places."""
         words = [
             word
             for word in self.tagger.open_words(source.text)
             if not source.touches(word.start, word.end)
-            and not any(map(self.wordnet.lemmas, word.pairs))
+            and not any(map(self.wordnet.is_entry, word.pairs))
         ][:_MOST_SLOTS]
-        gaps = self.gaps(source.text, tuple((word.start, word.end) for word in words))
-        present = set(words_of(source.text))
-        slots = []
-        for word, gap in zip(words, gaps, strict=True):
-            own_fit = self.masked_lm.fit(gap, source.text[word.start : word.end].lower())
-            least = max(own_fit - _GREATEST_FALL, _LEAST_LIKELY)
-            forms = self.inflected(word, propose(word, gap))
-            fitting = [f for f in forms if f not in present and self.masked_lm.fit(gap, f) >= least]
-            slots.append(Slot(word.start, word.end, fitting[:_MOST_CHOICES]))
+        # The model is asked about two words at a time, and only until enough have been found.
+        pairs = [words[start : start + 2] for start in range(0, len(words), 2)]
+        source.rng.shuffle(pairs)
+        present, slots = set(words_of(source.text)), list[Slot]()
+        while pairs and len(slots) < n * most_swaps(len(words)):
+            gaps = self.gaps(source.text, tuple((word.start, word.end) for word in pairs[-1]))
+            for word, gap in zip(pairs.pop(), gaps, strict=True):
+                own_fit = self.masked_lm.fit(gap, source.text[word.start : word.end].lower())
+                least = max(own_fit - _GREATEST_FALL, _LEAST_LIKELY)
+                forms = (f for f in self.inflected(word, propose(word, gap)) if f not in present)
+                fitting = (form for form in forms if self.masked_lm.fit(gap, form) >= least)
+                if choices := list(islice(fitting, _MOST_CHOICES)):
+                    slots.append(Slot(word.start, word.end, choices))
         return slots
 
     def inflected(self, word: OpenWord, lemmas: Iterable[str]) -> Iterator[str]:
@@ -81,7 +86,7 @@ class WordTools:
 
     def can_stand_for(self, other: str, word: OpenWord) -> bool:
         """Opposites are near each other in any model of context, and must not be swapped."""
-        is_same_kind = bool(self.sense_shares(other, word.pos))
+        is_same_kind = self.wordnet.is_entry(other, word.pos)
         return is_same_kind and other not in self.contrasts(word.lemma, word.pos)
 
     def _neighbours(self, lemma: str, least_cosine: float) -> list[str]:

@@ -64,7 +64,7 @@ class Ruin:
         tools = self._tools
         subjects = [w.lemma for w in tools.tagger.open_words(source.text) if w.start != word.start]
         near = (n for lemma in subjects for n in tools.neighbours(lemma, _LEAST_RELATED_COSINE))
-        forms = tools.inflected(word, (n for n in near if tools.sense_shares(n, word.pos)))
+        forms = tools.inflected(word, (n for n in near if tools.wordnet.is_entry(n, word.pos)))
         present = {*words_of(source.text), *subjects}
         words = [
             w for w in dict.fromkeys([*self._plausible(source, word), *forms]) if w not in present
@@ -89,7 +89,7 @@ class Ruin:
         """Words that stay on the joke's topic, so that only the double meaning goes."""
         near = self._tools.neighbours(word.lemma, _LEAST_RELATED_COSINE)
         return self._tools.inflected(
-            word, (w for w in near if self._tools.sense_shares(w, word.pos))
+            word, (w for w in near if self._tools.wordnet.is_entry(w, word.pos))
         )
 
     def _random(self, source: Source, word: OpenWord) -> Iterator[str]:

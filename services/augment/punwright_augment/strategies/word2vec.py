@@ -18,7 +18,7 @@ class VectorNeighbours:
         self._tools = tools
 
     def vary(self, source: Source, n: int) -> Iterator[Draft]:
-        slots = self._tools.slots(source, self._propose)
+        slots = self._tools.slots(source, self._propose, n)
         return substitutions(source, slots, n, self._tools.vectors_name)
 
     def _propose(self, word: OpenWord, gap: Gap) -> list[str]:
