@@ -9,7 +9,9 @@ from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, softplus
 
+from punwright.lexicon.vectors import WordVectors
 from punwright.models.store import ModelStore
+from punwright.runtime.tuned import TunedNetwork
 from punwright_classify.network import PunNetwork
 from punwright_classify.passages import pun_tokens
 from punwright_training.calibration import judge_puns
@@ -32,28 +34,14 @@ _RETYPED_SHARE = 0.15
 _ACCOMPANIED_SHARE = 0.05
 
 
-class PaperTask(Task[PunExample]):
-    """Cross-entropy on the rows as they are given."""
-
+class _PunObjective(Task[PunExample]):
     network = PunNetwork
+    # If so, the text head alone gives the verdict.
+    as_published = False
+    vectors: WordVectors | None = None
 
     def read(self, path: Path, columns: Columns) -> list[PunExample]:
         return read_pun_examples(path, columns)
-
-    def prepare(self, examples: list[PunExample], held_out: Lookalikes, scratch: Path) -> list[str]:
-        return []
-
-    def begin(self, network: PunNetwork) -> None:  # type: ignore[override]
-        network.words_tune_encoder = False
-
-    def epoch(
-        self,
-        examples: list[PunExample],
-        extra: list[PunExample],
-        tokenizer: Tokenizer,
-        rng: random.Random,
-    ) -> list[list[Sample]]:
-        return [[_sample(example, tokenizer)] for example in examples + extra]
 
     def loss(
         self, outputs: Sequence[Tensor], per_token: dict[str, Tensor], per_text: Tensor
@@ -77,11 +65,33 @@ class PaperTask(Task[PunExample]):
     def judge(
         self, dev: Mapping[str, list[PunExample]], tokenizer: Tokenizer, predict: Predict
     ) -> Judgement:
-        return judge_puns(dev, tokenizer, predict, as_published=True)
+        return judge_puns(dev, tokenizer, predict, self.vectors, as_published=self.as_published)
 
 
-class PunTask(PaperTask):
-    """The same loss, on rows that are built so that only the pun itself tells them apart."""
+class PaperTask(_PunObjective):
+    """Cross-entropy on the rows as they are given."""
+
+    as_published = True
+
+    def begin(self, network: TunedNetwork) -> None:
+        assert isinstance(network, PunNetwork)
+        network.words_tune_encoder = False
+
+    def prepare(self, examples: list[PunExample], held_out: Lookalikes, scratch: Path) -> list[str]:
+        return []
+
+    def epoch(
+        self,
+        examples: list[PunExample],
+        extra: list[PunExample],
+        tokenizer: Tokenizer,
+        rng: random.Random,
+    ) -> list[list[Sample]]:
+        return [[_sample(example, tokenizer)] for example in examples + extra]
+
+
+class PunTask(_PunObjective):
+    """Rows that are built so that only the pun itself tells them apart."""
 
     def __init__(self, everyday: Sequence[str] = (), store: ModelStore | None = None) -> None:
         """`everyday` texts hold no pun. With a `store`, puns are also shown ruined."""
@@ -93,10 +103,8 @@ class PunTask(PaperTask):
         if self._store and any(example.span for example in examples):
             editable = [example for example in examples if example.span or not example.is_pun]
             self._edits = make_edits(editable, self._store, scratch)
+            self.vectors = WordVectors(self._store.default("vectors").folder)
         return self._everyday
-
-    def begin(self, network: PunNetwork) -> None:  # type: ignore[override]
-        pass
 
     def epoch(
         self,
@@ -115,11 +123,6 @@ class PunTask(PaperTask):
             [_sample(each, tokenizer) for each in self._restyled([*self._copies(row, rng)], rng)]
             for row in rows
         ]
-
-    def judge(
-        self, dev: Mapping[str, list[PunExample]], tokenizer: Tokenizer, predict: Predict
-    ) -> Judgement:
-        return judge_puns(dev, tokenizer, predict, as_published=False)
 
     def _copies(self, example: PunExample, rng: random.Random) -> Iterator[PunExample]:
         """They share a batch, where all that they have in common cancels out."""

@@ -1,6 +1,6 @@
 """Word vectors, cut down to English words, and memory-mapped."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,8 @@ _MATRIX_FILE = "vectors.npy"
 _WORDS_FILE = "words.txt"
 _MOST_WORDS = 150_000
 _COMMON_WORDS = 2_000
+# The commonest words of all say nothing about a topic.
+_FUNCTION_WORDS = 150
 
 
 class WordVectors:
@@ -39,6 +41,14 @@ class WordVectors:
         known = np.array([word in self.rows for word in words])[:, None]
         centred: NDArray[np.float32] = vectors * known / np.linalg.norm(vectors, axis=1)[:, None]
         return centred
+
+    def topic_words(self, words: Iterable[str]) -> list[str]:
+        bare = dict.fromkeys(word.removesuffix("'s") for word in words)
+        return [word for word in bare if self.rows.get(word, 0) >= _FUNCTION_WORDS]
+
+    def topics(self, words: Iterable[str]) -> NDArray[np.float32]:
+        """At least one row, which is zeros if no word has a topic."""
+        return self.centred(self.topic_words(words) or [""])
 
     def kinship(self, a: str, b: str) -> float:
         first, second = self.centred([a, b])

@@ -15,10 +15,12 @@ WEIGHTS_FILE = "weights.safetensors"
 
 
 class Calibration(BaseModel):
-    """Weights that turn the pun model's two kinds of evidence into log odds."""
+    """Weights that turn the pun model's evidence into log odds."""
 
     joke: float = 1
     word: float = 1
+    topic: float = 0
+    homographic: float = 0
     bias: float = 0
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import compress
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -54,12 +55,10 @@ class Encoder:
             budget = min(budget, max(half, _LEAST_TOKENS))
         return run_in_batches(self._backend, rows, self._info.pad_id, budget, self._pool)
 
-    def run_fitting(self, rows: Sequence[Features], *, alone: bool = False) -> list[Outputs | None]:
+    def run_fitting(self, rows: Sequence[Features]) -> list[Outputs | None]:
         """Like `run`, with None for a row that is longer than the window."""
         fits = [len(row["input_ids"]) <= self.window for row in rows]
-        outputs = iter(
-            self.run([row for row, fit in zip(rows, fits, strict=True) if fit], alone=alone)
-        )
+        outputs = iter(self.run(list(compress(rows, fits))))
         return [next(outputs) if fit else None for fit in fits]
 
     def too_long(self) -> Result:

@@ -4,16 +4,18 @@ from functools import partial
 
 from punwright.errors import item_error
 from punwright.handlers import Result
+from punwright.lexicon.vectors import WordVectors
 from punwright.models.manifest import Manifest
 from punwright.models.store import ModelStore
 from punwright.runtime.encoder import Encoder
 from punwright.text import has_words, without_placeholders
-from punwright_classify.verdict import read_verdicts
+from punwright_classify.verdict import read_verdicts, with_topic
 
 
 class ClassifyService:
     def __init__(self, store: ModelStore) -> None:
         models = store.served("pun")
+        self._vectors = WordVectors(store.default("vectors").folder)
         self._encoders = {model.name: Encoder(model.folder, store.settings) for model in models}
         self._manifests = {model.name: Manifest.read(model.folder, "pun") for model in models}
 
@@ -27,7 +29,9 @@ class ClassifyService:
         results = {}
         for text, verdict in zip(prose, verdicts, strict=True):
             start, end = verdict.span
-            probability = round(verdict.probability(manifest.calibration), 4)
+            probability = round(
+                with_topic(verdict, text, self._vectors).probability(manifest.calibration), 4
+            )
             results[text] = {
                 "is_pun": probability >= least,
                 "probability": probability,

@@ -1,35 +1,46 @@
 """From the pun network's logits to a probability and a word."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
+from operator import mul
 
 import numpy as np
 from tokenizers import Tokenizer
 
+from punwright.lexicon.vectors import WordVectors
 from punwright.models.manifest import Calibration
 from punwright.runtime.batches import Features, Outputs
 from punwright.runtime.tokens import NO_WORD, Tokens
-from punwright.text import Span
+from punwright.text import Span, fold, words_of
 from punwright_classify.passages import passages, pun_tokens
 
 _REAL_CHANCE = 0.03
+# A cosine, for a made-up or foreign word that has no vector.
+_USUAL_TOPIC = 0.25
 
 
 @dataclass(frozen=True)
 class Verdict:
     # Log odds that the text looks like a pun, and that one of its words really is one.
-    evidence: tuple[float, float]
+    odds: tuple[float, float]
     span: Span
     heterographic: float
     # Other words that have a real chance of being the pun.
     runners_up: list[Span]
     # The passage that the verdict is about.
     passage: Span
+    # How near the word is to the passage's other words. A pun is tied to its subject.
+    topic: float = _USUAL_TOPIC
+
+    @property
+    def evidence(self) -> tuple[float, ...]:
+        """A homographic pun reads naturally, so the pointer is less sure of a real one."""
+        return *self.odds, self.topic, 1 - self.heterographic
 
     def probability(self, calibration: Calibration) -> float:
-        joke, word = self.evidence
-        return _sigmoid(calibration.joke * joke + calibration.word * word + calibration.bias)
+        weights = calibration.joke, calibration.word, calibration.topic, calibration.homographic
+        return _sigmoid(sum(map(mul, weights, self.evidence)) + calibration.bias)
 
 
 def read_verdicts(
@@ -39,9 +50,19 @@ def read_verdicts(
     split = [passages(pun_tokens(tokenizer, text), text) for text in texts]
     outputs = iter(run([{"input_ids": part.ids} for parts in split for part in parts]))
     return [
-        max(map(_verdict, parts, islice(outputs, len(parts))), key=lambda v: sum(v.evidence))
+        max(map(_verdict, parts, islice(outputs, len(parts))), key=lambda v: sum(v.odds))
         for parts in split
     ]
+
+
+def with_topic(verdict: Verdict, text: str, vectors: WordVectors) -> Verdict:
+    word = fold(text[slice(*verdict.span)]).removesuffix("'s")
+    if word not in vectors:
+        return verdict
+    others = (other for other in words_of(text[slice(*verdict.passage)]) if other != word)
+    return replace(
+        verdict, topic=float((vectors.topics(others) @ vectors.centred([word])[0]).max())
+    )
 
 
 def _verdict(tokens: Tokens, outputs: Outputs) -> Verdict:

@@ -17,5 +17,7 @@ class WordNetSynonyms:
 
     def vary(self, source: Source, n: int) -> Iterator[Draft]:
         tools = self._tools
-        slots = tools.slots(source, lambda w, _: tools.synonyms(w.lemma, w.pos, _LEAST_SENSE_SHARE), n)
+        slots = tools.slots(
+            source, lambda w, _: tools.synonyms(w.lemma, w.pos, _LEAST_SENSE_SHARE), n
+        )
         return substitutions(source, slots, n, tools.wordnet_name)

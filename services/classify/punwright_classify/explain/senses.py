@@ -55,7 +55,9 @@ class SenseJudge:
             near = [synset, *synset.hypernyms(), *synset.similar_tos()[:2], *synset.topic_domains()]
             names = [name.lower() for each in near for name in each.lemma_names()]
             described = words_of(" ".join([gloss, *names, *synset.examples()]).replace("_", " "))
-            words = self._judge.topic_words(w for w in described if not w.startswith(own[:5]))
+            words = self._judge.vectors.topic_words(
+                w for w in described if not w.startswith(own[:5])
+            )
             self._meanings[key] = _Meaning(vector, words[:30], [n for n in names if n != own])
         return vectors[len(new) :]
 
@@ -64,7 +66,7 @@ class SenseJudge:
         guessed_kinds = [self._wordnet.parts_of_speech(w) for w in setting.gap.guesses[:10]] or [""]
         for place, sense in enumerate(senses):
             meaning, kind = self._meanings[sense.key()], sense.synset().pos().replace("s", "a")
-            words = self._judge.topic_vectors(meaning.words)
+            words = self._judge.vectors.topics(meaning.words)
             cosines, centre = words @ setting.topics.T, _unit(words.mean(0))
             rows.append(
                 [
@@ -92,7 +94,7 @@ class SenseJudge:
         """For each ordered pair: both senses' own features, and how far apart they are."""
         meanings, count = [self._meanings[sense.key()] for sense in senses], len(senses)
         glosses = np.array([meaning.gloss for meaning in meanings])
-        centres = np.array([_unit(self._judge.topic_vectors(m.words).mean(0)) for m in meanings])
+        centres = np.array([_unit(self._judge.vectors.topics(m.words).mean(0)) for m in meanings])
         # Two senses that different words of the sentence call up explain more of it.
         reach = centres @ setting.topics.T
         fields = np.array([sense.synset().lexname() for sense in senses])

@@ -1,7 +1,7 @@
 """A pun word in its sentence, and how well another word or a meaning would suit the two."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from punwright.handlers import Result
@@ -10,8 +10,6 @@ from punwright.runtime.masked_lm import Gap, MaskedLM
 from punwright.text import fold, without_placeholders, words_of
 from punwright_classify.explain.ranker import Matrix
 
-# Vectors are stored commonest first, and these say nothing about a topic.
-_FUNCTION_WORDS = 150
 # In log probability: the floor for any word, and what a word of several tokens is given.
 _LEAST_FIT, _UNKNOWN_FIT = -20.0, -15.0
 
@@ -50,17 +48,9 @@ class Judge:
                 words_of(text[:start]),
                 words_of(text[end:]),
             )
-            topics = self.topic_vectors(other for other in before + after if other != word)
+            topics = self.vectors.topics(other for other in before + after if other != word)
             settings.append(Setting(word, before, after, gap, topics))
         return settings
-
-    def topic_words(self, words: Iterable[str]) -> list[str]:
-        bare = dict.fromkeys(word.removesuffix("'s") for word in words)
-        return [word for word in bare if self.vectors.rows.get(word, 0) >= _FUNCTION_WORDS]
-
-    def topic_vectors(self, words: Iterable[str]) -> Matrix:
-        """At least one row, which is zeros if no word has a topic."""
-        return self.vectors.centred(self.topic_words(words) or [""])
 
     def fit(self, setting: Setting, word: str) -> float:
         """From 0, the likeliest word there, down to -1."""
@@ -69,5 +59,5 @@ class Judge:
 
     def expected(self, setting: Setting) -> Matrix:
         """The mean meaning of the words that the sentence leads one to expect."""
-        mean: Matrix = self.topic_vectors(setting.gap.guesses[:15]).mean(0)
+        mean: Matrix = self.vectors.topics(setting.gap.guesses[:15]).mean(0)
         return mean
