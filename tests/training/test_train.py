@@ -4,8 +4,10 @@ from dataclasses import astuple, replace
 import pytest
 
 from punwright.errors import InvalidInput
+from punwright.models.manifest import Manifest
 from punwright_classify.network import PunNetwork
 from punwright_training import loop
+from punwright_training.average import average
 from punwright_training.datasets import read_funniness_examples, read_pun_examples, read_texts
 from punwright_training.examples import PunExample
 from punwright_training.metrics import calibration_error, pun_scores
@@ -159,3 +161,16 @@ def test_ruining_changes_the_pun_word_and_harmless_edits_keep_it(store, tmp_path
     assert harmless
     assert all("knead the dough" in t and "baker" in t for t in harmless)
     assert make_edits([example], None, tmp_path) == {text: edits}
+
+
+def test_an_average_has_the_mean_of_its_members_weights(store, tmp_path):
+    file, dev = checkpoints.labelled_files(tmp_path)
+    encoder, folders = str(checkpoints.roberta(tmp_path / "encoder")), [tmp_path / n for n in "ab"]
+    for folder, rank in zip(folders, (2, 4), strict=True):
+        recipe = Recipe(encoder, epochs=1, learning_rate=0.02, batch_size=4, rank=rank)
+        loop.train(PunTask(), TrainOptions([file], folder, recipe, dev=[dev]))
+    average(folders, [dev], tmp_path / "mean", store, threshold=0.3, command="")
+    a, b, mean = (PunNetwork.load(folder).state_dict() for folder in (*folders, tmp_path / "mean"))
+    assert max((a[name] - b[name]).abs().max() for name in a) > 0.01
+    assert max((mean[name] - (a[name] + b[name]) / 2).abs().max() for name in a) < 0.001
+    assert Manifest.read(tmp_path / "mean", "pun").threshold == 0.3

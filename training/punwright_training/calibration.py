@@ -28,6 +28,7 @@ def judge_puns(
     tokenizer: Tokenizer,
     predict: Predict,
     vectors: WordVectors | None,
+    chosen_threshold: float | None,
     *,
     as_published: bool,
 ) -> Judgement:
@@ -43,6 +44,7 @@ def judge_puns(
             [np.array([example.is_pun for example in each]) for each in dev.values()],
             uses_topic=vectors is not None,
         )
+    threshold = threshold if chosen_threshold is None else chosen_threshold
     scores: dict[str, float] = {}
     for name, examples in dev.items():
         flagged = [verdict.probability(calibration) >= threshold for verdict in verdicts[name]]
@@ -60,10 +62,11 @@ def fit(
     The first stands for the texts that the model will meet, so it says what the odds are.
     """
     used = np.array([1, 1, uses_topic, 1])
-    # Each class of each file counts the same.
+    # Each class of each file counts the same, but ordinary non-puns are the commonest to meet.
     shares = [
         np.where(each, 1 / max(each.sum(), 1), 1 / max((each == 0).sum(), 1)) for each in labels
     ]
+    shares[0][labels[0] == 0] *= 2 if len(labels) > 1 else 1
     *weights, bias = _regress(
         np.vstack(evidence) * used, np.hstack(labels), np.hstack(shares), _USUAL_WEIGHTS * used
     )

@@ -1,6 +1,6 @@
 """The folder that a model is trained into, and the card that is written there."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -49,6 +49,24 @@ def write_card(
         f"`trained-on.bin` has their hashes.\n\nTerms: {options.data_terms}",
         f"## Scores on the dev files\n\nThese are of epoch {epoch}, before conversion for serving. "
         "The dev files guided\nthe run, so their scores flatter the model.",
+        scores,
+    )
+
+
+def write_average_card(
+    task: str, out: Path, members: Sequence[Path], command: str, scores: Mapping[str, float]
+) -> None:
+    cards = [
+        (member / "README.md").read_text("utf-8").partition("## Scores")[0] for member in members
+    ]
+    bodies = [card.partition("\n")[2].replace("\n## ", "\n#### ").strip() for card in cards]
+    _write(
+        out,
+        f"# Punwright {task} model\n\nThe mean of {len(members)} models' weights.",
+        command,
+        "\n\n".join(f"### {m.name}\n\n{body}" for m, body in zip(members, bodies, strict=True)),
+        "## Scores on the dev files\n\nBefore conversion for serving. The dev files guided the "
+        "runs, so their scores flatter the model.",
         scores,
     )
 

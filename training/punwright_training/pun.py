@@ -39,6 +39,7 @@ class _PunObjective(Task[PunExample]):
     # If so, the text head alone gives the verdict.
     as_published = False
     vectors: WordVectors | None = None
+    threshold: float | None = None
 
     def read(self, path: Path, columns: Columns) -> list[PunExample]:
         return read_pun_examples(path, columns)
@@ -65,7 +66,9 @@ class _PunObjective(Task[PunExample]):
     def judge(
         self, dev: Mapping[str, list[PunExample]], tokenizer: Tokenizer, predict: Predict
     ) -> Judgement:
-        return judge_puns(dev, tokenizer, predict, self.vectors, as_published=self.as_published)
+        return judge_puns(
+            dev, tokenizer, predict, self.vectors, self.threshold, as_published=self.as_published
+        )
 
 
 class PaperTask(_PunObjective):
@@ -93,9 +96,14 @@ class PaperTask(_PunObjective):
 class PunTask(_PunObjective):
     """Rows that are built so that only the pun itself tells them apart."""
 
-    def __init__(self, everyday: Sequence[str] = (), store: ModelStore | None = None) -> None:
+    def __init__(
+        self,
+        everyday: Sequence[str] = (),
+        store: ModelStore | None = None,
+        threshold: float | None = None,
+    ) -> None:
         """`everyday` texts hold no pun. With a `store`, puns are also shown ruined."""
-        self._everyday, self._store = everyday, store
+        self._everyday, self._store, self.threshold = everyday, store, threshold
         self._edits: dict[str, Edits] = {}
 
     def prepare(self, examples: list[PunExample], held_out: Lookalikes, scratch: Path) -> list[str]:

@@ -18,6 +18,11 @@ def write_seen(folder: Path, texts: Iterable[str]) -> None:
     (folder / _FILE).write_bytes(b"".join(sorted(set(map(text_hash, texts)))))
 
 
+def join_seen(folder: Path, members: Iterable[Path]) -> None:
+    hashes = {each for member in members for each in read_seen(member) or ()}
+    (folder / _FILE).write_bytes(b"".join(sorted(hashes)))
+
+
 def read_seen(folder: Path) -> set[bytes] | None:
     if not (folder / _FILE).is_file():
         return None

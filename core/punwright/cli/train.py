@@ -107,6 +107,26 @@ def train(
     )
 
 
+def average(
+    models: Annotated[
+        list[Path], typer.Argument(exists=True, file_okay=False, help="Models' folders.")
+    ],
+    dev: Annotated[list[Path], _files("Calibrates and scores the result.")],
+    out: Out,
+    threshold: Annotated[
+        float | None, typer.Option(min=0, max=1, help="In place of the fitted one.")
+    ] = None,
+) -> None:
+    """Join models that were trained with one encoder and seed into one."""
+    require_extra("train")
+    from punwright.models.store import ModelStore
+    from punwright.settings import load_settings
+    from punwright_training.average import average
+
+    command = _command_for_card(out, *models)
+    average(models, dev, out, ModelStore(load_settings()), threshold=threshold, command=command)
+
+
 def train_sounds(
     files: Files,
     out: Out,
@@ -146,7 +166,7 @@ def train_explainer(
     train_explainer(files, exclude or [], out, store, command=command, data_terms=data_terms)
 
 
-def _command_for_card(out: Path) -> str:
-    """Cards get shared, so they name the model's folder without the path to it."""
-    arguments = [out.name if Path(argument) == out else argument for argument in sys.argv[1:]]
+def _command_for_card(*folders: Path) -> str:
+    """Cards get shared, so they name models' folders without the paths to them."""
+    arguments = [Path(each).name if Path(each) in folders else each for each in sys.argv[1:]]
     return shlex.join(["punwright", *arguments]).replace(" --", " \\\n  --")

@@ -14,7 +14,8 @@ _SEARCHED_WORDS = 40_000
 _MEMBERS, _COMPANIONS, _CORE = 120, 260, 15
 # The cosines at which a word begins to belong to a topic, and at which it surely does.
 _FAINT, _STRONG = 0.12, 0.58
-_FIELD_WEIGHT, _MEMBER_WEIGHT = 0.8, 0.15
+_FIELD_WEIGHT, _MEMBER_WEIGHT = 0.5, 0.15
+_SUBJECTS, _FEW_RIVALS, _RIVAL_POWER = 8_000, 4, 0.35
 # Nobody gets a pun on a word that they do not know, and everyday words belong to no topic.
 _LEAST_ZIPF, _KNOWN_ZIPF, _BLAND_ZIPF = 2.0, 3.0, 5.2
 
@@ -24,6 +25,7 @@ class TopicWords:
         self, categories: Categories, vectors: WordVectors, vocabulary: Vocabulary
     ) -> None:
         self._categories, self._vectors, self._vocabulary = categories, vectors, vocabulary
+        self._subjects = vectors.topics(vectors.words[:_SUBJECTS])
         self._forms = defaultdict(list)
         for form, base in vocabulary.bases.items():
             if form.startswith(base.rstrip("ey")):
@@ -44,16 +46,19 @@ class TopicWords:
         # `pork` is near `cheese` only as any food is: it is nearer still to the whole field.
         field = vectors.centred([vectors.words[row] for row in near]).mean(0)
         cosines = centred @ centre
+        # A reader goes from the word to the topic, so other subjects must not come to mind first.
+        rivals = (centred @ self._subjects.T > cosines[:, None]).sum(1)
+        recalls = (1 + rivals / _FEW_RIVALS) ** -_RIVAL_POWER
         cosines -= _FIELD_WEIGHT * np.maximum(centred @ field / np.linalg.norm(field) - cosines, 0)
 
         found: dict[str, float] = {}
-        for word, cosine in zip(words, cosines.tolist(), strict=True):
+        for word, cosine, recall in zip(words, cosines.tolist(), recalls.tolist(), strict=True):
             closeness = (cosine + _MEMBER_WEIGHT * members.get(word, 0) - _FAINT) / (
                 _STRONG - _FAINT
             )
             base = vocabulary.bases.get(word, word)
             for form in (word, base, *self._forms.get(base, ())):
-                kept = 1 if form == word else 0.95 if form in (base, f"{base}s") else 0.7
+                kept = recall * (1 if form == word else 0.95 if form in (base, f"{base}s") else 0.7)
                 found[form] = max(
                     found.get(form, 0), min(closeness, 1) * kept * self._fame(form, base)
                 )
