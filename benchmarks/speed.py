@@ -117,7 +117,7 @@ MEASURES = {
     "classify-onnx": job("classify", "texts", 5_000, encoders.bare_onnx, 1_600, (8, 16, 32, 64)),
     "funniness": job("funniness", "edits", 3_000, encoders.torch_funniness, 256, (4, 8, 32)),
     "filter": job("filter", "pairs", 5_000, encoders.sentence_transformers, 1_600, (16, 32, 128)),
-    "back_translation": strategy("back_translation", 16, None, 8, (4, 8)),
+    "back_translation": strategy("back_translation", 16, None, 6, (6,)),
     "paraphrase": strategy("paraphrase", 12, None, 6, (1,)),
     "extend": strategy("extend", 256, None, 64, (16, 32, 64)),
     "contextual": strategy("contextual", 400, generators.nlpaug_contextual, 64, (1, 8, 32)),

@@ -64,8 +64,8 @@ def test_a_rejected_variant_has_its_reason(stack):
 
 
 def test_ruin_replaces_only_the_pun_word_in_each_way(stack):
-    made = variants(stack, BANKER, strategies=["ruin"], n=4, filters=["pun_kept", "last_words"])
-    assert {v["via"] for v in made} == {"plausible", "synonym", "sound_alike", "random"}
+    made = variants(stack, BANKER, strategies=["ruin"], n=10, filters=["pun_kept", "last_words"])
+    assert {v["via"] for v in made} >= {"plausible", "synonym", "related", "sound_alike", "random"}
     for variant in made:
         assert variant["text"].rpartition(" ")[0] == BANKER.rpartition(" ")[0]
         assert (variant["flips_label"], variant["pun"]) == (True, None)
