@@ -113,15 +113,15 @@ def serving(kind):
 
 
 MEASURES = {
-    "classify": job("classify", "texts", 5_000, encoders.bert_pipeline, 256, (1, 4, 8, 32)),
+    "classify": job("classify", "texts", 5_000, encoders.bert_pipeline, 160, (4, 8, 16)),
     "classify-onnx": job("classify", "texts", 5_000, encoders.bare_onnx, 1_600, (8, 16, 32, 64)),
-    "funniness": job("funniness", "edits", 3_000, encoders.torch_funniness, 256, (4, 8, 32)),
+    "funniness": job("funniness", "edits", 3_000, encoders.torch_funniness, 160, (4, 8, 16)),
     "filter": job("filter", "pairs", 5_000, encoders.sentence_transformers, 1_600, (16, 32, 128)),
-    "back_translation": strategy("back_translation", 16, None, 6, (6,)),
-    "paraphrase": strategy("paraphrase", 12, None, 6, (1,)),
-    "extend": strategy("extend", 256, None, 64, (16, 32, 64)),
-    "contextual": strategy("contextual", 400, generators.nlpaug_contextual, 64, (1, 8, 32)),
-    "clients-fastapi": clients("fastapi", 160),
+    "back_translation": strategy("back_translation", 8, None, 4, (4,)),
+    "paraphrase": strategy("paraphrase", 8, None, 4, (1,)),
+    "extend": strategy("extend", 160, None, 32, (16, 32)),
+    "contextual": strategy("contextual", 256, generators.nlpaug_contextual, 32, (1, 8, 16)),
+    "clients-fastapi": clients("fastapi", 96),
     "clients-litserve": clients("litserve", 1_000),
 }
 

@@ -70,7 +70,7 @@ QUEUES = {
 }
 SERVICES = tuple(dict.fromkeys(queue.service for queue in QUEUES.values()))
 
-DETECT = Operation("classify.detect", CLASSIFY_QUEUE, 64, "pun")
+DETECT = Operation("classify.detect", CLASSIFY_QUEUE, 128, "pun")
 EXPLAIN = Operation("classify.explain", CLASSIFY_QUEUE, 32)
 SCORE = Operation("funniness.score", FUNNINESS_QUEUE, 64, "funniness")
 SCORE_WITH_IBEN = Operation("funniness.iben", IBEN_QUEUE, 32, "iben")

@@ -17,7 +17,7 @@ from punwright.schemas.system import ModelInfo, ModelList
 
 File = str | PathLike[str]
 
-_FIRST_PAUSE, _LONGEST_PAUSE = 0.02, 0.5
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.02, 0.25
 # A job outlives a restart of the gateway or of Redis, so waiting for one should too.
 _OUTAGE_SECONDS = 120
 

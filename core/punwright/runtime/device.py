@@ -55,6 +55,11 @@ def generation_threads(device: Resolved, cores: int) -> dict[str, int]:
     return {"inter_threads": batches, "intra_threads": cores // batches}
 
 
+def has_vnni() -> bool:
+    flags = Path("/proc/cpuinfo")
+    return flags.exists() and "_vnni" in flags.read_text()
+
+
 def _loads(library: str) -> bool:
     try:
         ctypes.CDLL(library)

@@ -13,7 +13,7 @@ from tokenizers import Tokenizer
 from punwright.errors import item_error
 from punwright.handlers import Result
 from punwright.runtime.batches import Backend, Features, Outputs, run_in_batches
-from punwright.runtime.device import resolve_device
+from punwright.runtime.device import has_vnni, resolve_device
 from punwright.runtime.tokens import uncut
 from punwright.settings import Settings
 
@@ -70,8 +70,10 @@ def _onnx_backend(graph: Path) -> Backend:
     # A batch on each core beats all cores on one batch, and no thread ever waits for another
     # whose core a different worker has taken.
     options.intra_op_num_threads = 1
-    # Without VNNI instructions, x86 sums of int8 products would overflow.
-    options.add_session_config_entry("session.x64quantprecision", "1")
+    # Without VNNI instructions, x86 sums of int8 products would overflow. The cure halves the
+    # speed, and ONNX Runtime would apply it to processors that have them too.
+    if not has_vnni():
+        options.add_session_config_entry("session.x64quantprecision", "1")
     session = onnxruntime.InferenceSession(
         graph,
         options,
