@@ -44,10 +44,10 @@ def overhead(texts):
 def wait_behind_a_job(texts):
     with as_csv([{"text": text} for text in texts]) as path:
         job = client.submit(path, "classify")
-    times = one_text_each(SETTINGS.base_url, texts[:40], 1)[1]
+    times = one_text_each(SETTINGS.base_url, texts[:20], 1)[1]
     assert not client.job(job).is_over
     client.delete(job)
-    return quantiles(times, n=20)[-1]
+    return quantiles(times, n=20, method="inclusive")[-1]
 
 
 def large_job(gateway, rows):

@@ -1,6 +1,7 @@
 """A classifier behind HTTP: python -m alternatives.servers fastapi|litserve PORT"""
 
 import sys
+import threading
 
 import litserve
 import uvicorn
@@ -27,11 +28,13 @@ class Batched(litserve.LitAPI):
 
 
 def plain_app():
-    app, run = FastAPI(), bert_pipeline(load_settings())
+    app, run, lock = FastAPI(), bert_pipeline(load_settings()), threading.Lock()
 
     @app.post("/v1/classify")
     def classify(request: dict):
-        return {"results": run([{"text": text} for text in request["texts"]], 1)}
+        # A pipeline cannot be shared between threads.
+        with lock:
+            return {"results": run([{"text": text} for text in request["texts"]], 1)}
 
     app.get("/health")(lambda: "ok")
     return app

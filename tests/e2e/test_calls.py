@@ -90,8 +90,12 @@ def test_a_placeholder_is_never_the_pun(stack):
 
 def test_a_joke_with_its_pun_taken_out_is_less_of_a_pun(stack):
     ruined = [text.replace(word, "window") for text, word in PUNS.items()]
-    verdicts = stack.call("classify", texts=ruined)
-    assert sum(verdict["is_pun"] for verdict in verdicts) <= 4
+    pairs = zip(
+        stack.call("classify", texts=list(PUNS)), stack.call("classify", texts=ruined), strict=True
+    )
+    assert sum(
+        whole["probability"] - broken["probability"] for whole, broken in pairs
+    ) > 0.15 * len(PUNS)
 
 
 def test_rank_names_the_funniest_edit(stack):

@@ -40,8 +40,8 @@ def test_evaluate_scores_each_kind_of_file(stack, tmp_path):
     done = stack.run("evaluate", *files, "--plain", "--json")
     detected, ranked, graded = map(json.loads, done.stdout.splitlines())
     assert [detected[name] for name in ("f1", "location", "kind", "target")] == [0.8, 1, 1, 1]
-    # The last text is among the shipped model's training data.
-    assert detected["trained on"] == 1
+    # The first and the last text are among the shipped model's training data.
+    assert detected["trained on"] == 2
     assert (ranked["pair accuracy"], ranked["ties"]) == (0.75, 1)
     score = stack.call("funniness", items=[{"original": original, "edit": "toenails"}])[0]["score"]
     assert (graded["rmse"], graded["plain: edit above original"]) == (pytest.approx(3 - score), 1)

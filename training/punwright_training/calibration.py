@@ -68,7 +68,10 @@ def fit(
     ]
     shares[0][labels[0] == 0] *= 2 if len(labels) > 1 else 1
     *weights, bias = _regress(
-        np.vstack(evidence) * used, np.hstack(labels), np.hstack(shares), _USUAL_WEIGHTS * used
+        np.vstack(evidence) * used,
+        np.hstack(labels),
+        np.hstack(shares),
+        np.multiply(_USUAL_WEIGHTS, used),
     )
     odds = evidence[0] @ np.array(weights) + bias
     scale, shift = _regress(odds[:, None], labels[0], np.ones(len(odds)), np.ones(1))

@@ -67,7 +67,7 @@ class FunninessTask(Task[FunninessExample]):
         self, outputs: Sequence[Tensor], per_token: dict[str, Tensor], per_text: Tensor
     ) -> Tensor:
         grades, weights = per_text.T
-        squares = (outputs[0] - grades).square()
+        squares: Tensor = (outputs[0] - grades).square()
         return squares.mul(weights).sum().div(weights.sum())
 
     def judge(
