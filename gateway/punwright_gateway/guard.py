@@ -59,9 +59,10 @@ class Guard:
         key = token.strip() if scheme.lower() == "bearer" else headers.get("x-api-key")
         if not key:
             raise Unauthorized("this gateway needs an API key: send `Authorization: Bearer KEY`")
-        if not any(compare_digest(_digest(key), known) for known in self._key_digests):
+        digest = _digest(key)
+        if not any(compare_digest(digest, known) for known in self._key_digests):
             raise Unauthorized("the API key is not one of this gateway's")
-        return _digest(key)
+        return digest
 
     def _require_local(self, scope: Scope, headers: Headers, is_private: bool) -> None:
         """With a key none of this matters, since another site's page cannot know the key."""

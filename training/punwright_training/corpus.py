@@ -1,6 +1,5 @@
 """A run's files as examples to learn from, and examples that are kept apart from those."""
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +9,7 @@ from punwright.console import say
 from punwright.errors import InvalidInput
 from punwright_training.datasets import read_texts
 from punwright_training.examples import E
+from punwright_training.fingerprint import fingerprint
 from punwright_training.options import Columns, TrainOptions
 from punwright_training.splits import Lookalikes, folds, without
 
@@ -29,9 +29,7 @@ class Corpus(Generic[E]):
         return [text for example in self.examples + self.extra for text in example.texts]
 
     def fingerprint(self, *more: object) -> str:
-        return hashlib.sha256(
-            repr((self.examples, self.extra, self.dev, more)).encode()
-        ).hexdigest()
+        return fingerprint(self.examples, self.extra, self.dev, more)
 
 
 def read_corpus(read: Callable[[Path, Columns], list[E]], options: TrainOptions) -> Corpus[E]:

@@ -14,7 +14,7 @@ from punwright.errors import InvalidInput
 from punwright.models.manifest import FORMAT_VERSION, MANIFEST_FILE, WEIGHTS_FILE
 from punwright.models.store import ModelStore
 from punwright.pipelines.classify import target_query
-from punwright_classify.explain.ranker import Matrix
+from punwright_classify.explain.ranker import Matrix, Ranker
 from punwright_classify.explain.service import Evidence
 from punwright_classify.explain.targets import target_features
 from punwright_phonetic.service import PhoneticService
@@ -144,8 +144,5 @@ def fit(choices: Sequence[Choice]) -> dict[str, Tensor]:
 
 
 def accuracy(weights: dict[str, Tensor], choices: Sequence[Choice]) -> float:
-    def scores(features: Matrix) -> Tensor:
-        hidden = torch.from_numpy(features) @ weights["inner"] + weights["bias"]
-        return torch.tanh(hidden) @ weights["outer"]
-
-    return float(np.mean([right[int(scores(features).argmax())] for features, right in choices]))
+    ranker = Ranker(**{part: value.numpy() for part, value in weights.items()})
+    return float(np.mean([right[ranker.scores(features).argmax()] for features, right in choices]))

@@ -92,8 +92,7 @@ def run_file(
             raise
         require_success(job)
         client.download(job, out or sys.stdout.buffer, **query)
-    puns = job.counts.get("verdicts", {}).get("pun", 0)
-    found = f"{puns:,} with a pun, " if "verdicts" in job.counts else ""
+    found = f"{job.puns:,} with a pun, " if "verdicts" in job.counts else ""
     say(f"{job.total:,} rows, {found}{job.failed:,} with an error" + (f", in {out}" if out else ""))
     return job
 

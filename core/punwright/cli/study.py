@@ -8,11 +8,10 @@ import typer
 
 from punwright.cli.labelled import Column, File, Files, LabelFiles, NegativeLabel
 from punwright.cli.options import Json, Model, names_in
-from punwright.cli.train import Vectors
+from punwright.cli.train import Device, Vectors
 
 Results = Annotated[Path, typer.Option(file_okay=False, help="A folder for results and cells.")]
 Labelled = Annotated[Path, typer.Option(exists=True, dir_okay=False)]
-Device = Literal["auto", "cpu", "cuda"]
 
 
 def evaluate(

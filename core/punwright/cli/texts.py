@@ -59,7 +59,7 @@ def analyze(
     if isinstance(given, Path):
         options = {"column": column, "sheet": sheet}
         job = run_file(given, out, "analyze", options, services, flagged=flagged, field=field)
-        return _check(check, job.failed or job.counts.get("verdicts", {}).get("pun"))
+        return _check(check, job.failed or job.puns)
     with connected(services) as client:
         results = client.analyze(given)
     if len(results) == 1 and not json and "is_pun" in results[0]:
@@ -96,7 +96,7 @@ def classify(
         query = {"flagged": flagged, "field": field, "labels": labels, "header": header}
         options |= {"column": column, "sheet": sheet}
         job = run_file(given, out, "classify", options, services, **query)
-        return _check(check, job.failed or job.counts.get("verdicts", {}).get("pun"))
+        return _check(check, job.failed or job.puns)
     with connected(services) as client:
         results = client.classify(given, **options)
     report(given, results, json)

@@ -11,6 +11,9 @@ from punwright.cli.labelled import Column, Files, LabelFiles, NegativeLabel
 from punwright.errors import InvalidInput
 from punwright.extras import require_extra
 
+# As in the settings, which are too slow to import for `--help`.
+Device = Literal["auto", "cpu", "cuda"]
+
 
 def _files(help: str) -> Any:
     return typer.Option(exists=True, dir_okay=False, help=f"{help} May be repeated.")
@@ -51,7 +54,7 @@ def train(
     rank: Annotated[int | None, _setting("Of LoRA; 0 tunes the whole encoder.", 0)] = None,
     vectors: Vectors = None,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1)] = 0,
-    device: Literal["auto", "cpu", "cuda"] | None = None,
+    device: Device | None = None,
     english: Annotated[
         bool, typer.Option(help="Add everyday English sentences, and ruined copies of the puns.")
     ] = True,

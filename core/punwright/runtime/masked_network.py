@@ -1,14 +1,13 @@
 """A masked language model in torch, cut down to predict one position per text."""
 
 from pathlib import Path
-from typing import Self
 
 import torch
 from torch import Tensor
 from transformers import AutoModelForMaskedLM, AutoTokenizer
 
 from punwright.runtime.masked_lm import MASK_FILE
-from punwright.runtime.network import Network
+from punwright.runtime.network import Network, tokenizer_and_window
 
 
 class MaskedNetwork(Network):
@@ -23,12 +22,7 @@ class MaskedNetwork(Network):
         if len(heads) != 1:
             raise ValueError("it needs a single head, as BERT and RoBERTa have")
         self.encoder, self.head = model.base_model, heads[0]
-        self.tokenizer = AutoTokenizer.from_pretrained(folder)
-        self.window = min(self.tokenizer.model_max_length, 512)
-
-    @classmethod
-    def load(cls, folder: Path) -> Self:
-        return cls(folder).eval()
+        self.tokenizer, self.window = tokenizer_and_window(folder)
 
     def forward(self, input_ids: Tensor, attention_mask: Tensor, focus: Tensor) -> tuple[Tensor]:
         states = self.encoder(input_ids=input_ids, attention_mask=attention_mask)[0]

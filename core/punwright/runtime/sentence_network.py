@@ -1,7 +1,6 @@
 """A sentence-transformers model, whole with its pooling, as a network for the runtime."""
 
 from pathlib import Path
-from typing import Self
 
 from sentence_transformers import SentenceTransformer
 from torch import Tensor
@@ -17,10 +16,6 @@ class SentenceNetwork(Network):
         )
         self.tokenizer = self.model.tokenizer
         self.window = self.model.max_seq_length
-
-    @classmethod
-    def load(cls, folder: Path) -> Self:
-        return cls(folder).eval()
 
     def forward(self, input_ids: Tensor, attention_mask: Tensor) -> tuple[Tensor]:
         features = self.model({"input_ids": input_ids, "attention_mask": attention_mask})

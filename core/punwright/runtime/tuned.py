@@ -11,13 +11,10 @@ from typing import ClassVar, Self
 import torch
 from safetensors.torch import load_file
 from torch import Tensor, nn
-from transformers import AutoModel, AutoTokenizer
 
 from punwright.models.hub import checkpoint_folder
 from punwright.models.manifest import WEIGHTS_FILE, Manifest
-from punwright.runtime.network import Network
-
-_LONGEST_WINDOW = 512
+from punwright.runtime.network import Network, bare_encoder, tokenizer_and_window
 
 
 class TunedNetwork(Network):
@@ -25,12 +22,8 @@ class TunedNetwork(Network):
 
     def __init__(self, checkpoint: Path) -> None:
         super().__init__()
-        self.encoder = AutoModel.from_pretrained(
-            checkpoint, use_safetensors=True, dtype=torch.float32
-        )
-        self.encoder.pooler = None
-        self.tokenizer = AutoTokenizer.from_pretrained(checkpoint)
-        self.window = min(self.tokenizer.model_max_length, _LONGEST_WINDOW)
+        self.encoder = bare_encoder(checkpoint)
+        self.tokenizer, self.window = tokenizer_and_window(checkpoint)
         self.heads = self.make_heads(self.encoder.config.hidden_size)
 
     def make_heads(self, width: int) -> nn.ModuleDict:

@@ -34,6 +34,10 @@ class Job(Record):
     def is_over(self) -> bool:
         return self.state not in ("queued", "running")
 
+    @property
+    def puns(self) -> int:
+        return self.counts.get("verdicts", {}).get("pun", 0)
+
 
 class JobList(BaseModel):
     results: list[Job]

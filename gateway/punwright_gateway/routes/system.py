@@ -9,7 +9,7 @@ from redis import RedisError
 
 from punwright.errors import Unavailable
 from punwright.models.catalog import catalog
-from punwright.queue.presence import backlog, live_workers
+from punwright.queue.presence import backlog, choose_models, live_workers
 from punwright.schemas.system import ModelInfo, ModelList, Readiness
 from punwright.topology import QUEUES, SERVICES
 from punwright_gateway import metrics
@@ -56,9 +56,7 @@ async def models(backend: UsesBackend) -> ModelList:
     """The catalog, and which of its models the workers hold."""
     workers = await backend.roster.workers()
     loaded = {pin.name: pin for worker in workers for pin in worker.models}
-    defaults = {
-        name for w in workers for name in {p.role: p.name for p in reversed(w.models)}.values()
-    }
+    defaults = {pin.name for w in workers for pin in choose_models(w.models, None, None).values()}
     entries = {entry.name: entry for entry in catalog(backend.settings)}
     results = []
     # A worker on another host may hold a model that only its own settings name.

@@ -1,6 +1,5 @@
 """Cross-validation with each strategy's variants added to the training folds alone."""
 
-import hashlib
 import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack
@@ -18,6 +17,7 @@ from punwright_training.cells import Cells
 from punwright_training.datasets import read_pun_examples, read_texts
 from punwright_training.examples import PunExample
 from punwright_training.experiment.report import Fold, write_report
+from punwright_training.fingerprint import fingerprint
 from punwright_training.metrics import pun_scores
 from punwright_training.options import TrainOptions
 from punwright_training.pun import PaperTask
@@ -48,9 +48,11 @@ class Study:
         self._examples = _balanced(allowed, design.sample, seed) if design.sample else allowed
         self._folds = folds(self._examples, design.folds, seed)
         # Variants serve any recipe, so they are kept apart from the scores.
-        sources = _digest(self._examples, design.variants, design.variant_seed)
+        sources = fingerprint(self._examples, design.variants, design.variant_seed)
         self._variant_cells = Cells(options.out, sources)
-        self._cells = Cells(options.out, _digest(sources, self._folds, self._tests, options.recipe))
+        self._cells = Cells(
+            options.out, fingerprint(sources, self._folds, self._tests, options.recipe)
+        )
         self._variants: dict[str, dict[str, dict[str, list[str]]]] = {}
 
     def augment(self, connect: Callable[[Sequence[str]], AbstractContextManager[Client]]) -> None:
@@ -135,7 +137,3 @@ def _balanced(examples: list[PunExample], count: int, seed: int) -> list[PunExam
     rng = random.Random(seed)
     classes = ([e for e in examples if e.is_pun == label] for label in (True, False))
     return [e for each in classes for e in rng.sample(each, min(count // 2, len(each)))]
-
-
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()

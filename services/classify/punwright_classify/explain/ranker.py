@@ -1,6 +1,8 @@
 """A small network that scores candidates by their features."""
 
+from dataclasses import dataclass, fields
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,14 +13,18 @@ from punwright.models.manifest import MANIFEST_FILE, WEIGHTS_FILE, read_versione
 Matrix = NDArray[np.float32]
 
 
+@dataclass(frozen=True)
 class Ranker:
-    def __init__(self, folder: Path, name: str) -> None:
+    inner: Matrix
+    bias: Matrix
+    outer: Matrix
+
+    @classmethod
+    def load(cls, folder: Path, name: str) -> Self:
         read_versioned(folder / MANIFEST_FILE)
         weights = load_file(folder / WEIGHTS_FILE)
-        self._inner, self._bias, self._outer = (
-            weights[f"{name}.{part}"] for part in ("inner", "bias", "outer")
-        )
+        return cls(*(weights[f"{name}.{part.name}"] for part in fields(cls)))
 
     def scores(self, features: Matrix) -> Matrix:
-        scores: Matrix = np.tanh(features @ self._inner + self._bias) @ self._outer
+        scores: Matrix = np.tanh(features @ self.inner + self.bias) @ self.outer
         return scores

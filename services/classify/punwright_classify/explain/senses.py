@@ -21,6 +21,8 @@ _MOST_MEANINGS_KEPT = 20_000
 class _Meaning:
     gloss: Matrix
     words: list[str]
+    # The mean direction of those words.
+    centre: Matrix
     # Other words with this sense, or one just above it.
     synonyms: list[str]
 
@@ -57,8 +59,9 @@ class SenseJudge:
             described = words_of(" ".join([gloss, *names, *synset.examples()]).replace("_", " "))
             words = self._judge.vectors.topic_words(
                 w for w in described if not w.startswith(own[:5])
-            )
-            self._meanings[key] = _Meaning(vector, words[:30], [n for n in names if n != own])
+            )[:30]
+            centre = _unit(self._judge.vectors.topics(words).mean(0))
+            self._meanings[key] = _Meaning(vector, words, centre, [n for n in names if n != own])
         return vectors[len(new) :]
 
     def features(self, setting: Setting, senses: Sequence[Lemma], context: Matrix) -> Matrix:
@@ -67,7 +70,7 @@ class SenseJudge:
         for place, sense in enumerate(senses):
             meaning, kind = self._meanings[sense.key()], sense.synset().pos().replace("s", "a")
             words = self._judge.vectors.topics(meaning.words)
-            cosines, centre = words @ setting.topics.T, _unit(words.mean(0))
+            cosines, centre = words @ setting.topics.T, meaning.centre
             rows.append(
                 [
                     meaning.gloss @ context,
@@ -94,7 +97,7 @@ class SenseJudge:
         """For each ordered pair: both senses' own features, and how far apart they are."""
         meanings, count = [self._meanings[sense.key()] for sense in senses], len(senses)
         glosses = np.array([meaning.gloss for meaning in meanings])
-        centres = np.array([_unit(self._judge.vectors.topics(m.words).mean(0)) for m in meanings])
+        centres = np.array([meaning.centre for meaning in meanings])
         # Two senses that different words of the sentence call up explain more of it.
         reach = centres @ setting.topics.T
         fields = np.array([sense.synset().lexname() for sense in senses])

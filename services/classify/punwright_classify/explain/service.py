@@ -33,7 +33,7 @@ class Explainer:
         self._evidence = Evidence(store)
         folder = store.default("explainer").folder
         self._targets, self._senses, self._pairs = (
-            Ranker(folder, name) for name in ("targets", "senses", "pairs")
+            Ranker.load(folder, name) for name in ("targets", "senses", "pairs")
         )
 
     def explain(self, items: list[Result]) -> list[Result]:

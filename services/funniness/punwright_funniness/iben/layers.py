@@ -1,13 +1,11 @@
 """A frozen encoder, of which IBEN takes the mean and the maximum of every layer."""
 
 from pathlib import Path
-from typing import Self
 
 import torch
 from torch import Tensor
-from transformers import AutoModel, AutoTokenizer
 
-from punwright.runtime.network import Network
+from punwright.runtime.network import Network, bare_encoder, tokenizer_and_window
 from punwright.runtime.tuned import mean_over
 
 _FAR_BELOW = -1e4
@@ -19,14 +17,8 @@ class LayersNetwork(Network):
 
     def __init__(self, folder: Path) -> None:
         super().__init__()
-        self.encoder = AutoModel.from_pretrained(folder, use_safetensors=True, dtype=torch.float32)
-        self.encoder.pooler = None
-        self.tokenizer = AutoTokenizer.from_pretrained(folder)
-        self.window = min(self.tokenizer.model_max_length, 512)
-
-    @classmethod
-    def load(cls, folder: Path) -> Self:
-        return cls(folder).eval()
+        self.encoder = bare_encoder(folder)
+        self.tokenizer, self.window = tokenizer_and_window(folder)
 
     def forward(self, input_ids: Tensor, attention_mask: Tensor, focus: Tensor) -> tuple[Tensor]:
         _, *layers = self.encoder(
