@@ -1,7 +1,6 @@
 """A classifier behind HTTP: python -m alternatives.servers fastapi|litserve PORT"""
 
 import sys
-import threading
 
 import litserve
 import uvicorn
@@ -28,13 +27,12 @@ class Batched(litserve.LitAPI):
 
 
 def plain_app():
-    app, run, lock = FastAPI(), bert_pipeline(load_settings()), threading.Lock()
+    app, run = FastAPI(), bert_pipeline(load_settings())
 
+    # On the event loop: each thread of FastAPI's pool would start torch threads of its own.
     @app.post("/v1/classify")
-    def classify(request: dict):
-        # A pipeline cannot be shared between threads.
-        with lock:
-            return {"results": run([{"text": text} for text in request["texts"]], 1)}
+    async def classify(request: dict):
+        return {"results": run([{"text": text} for text in request["texts"]], 1)}
 
     app.get("/health")(lambda: "ok")
     return app

@@ -73,7 +73,7 @@ def test_masked_language_model(store):
     plain = pipeline("fill-mask", source_of(model), device="cpu", top_k=1)
     agreed = 0
     for text, word in PUNS.items():
-        (gap,) = fast.gaps(text, occurrences(text, word))
+        (gap,) = fast.gaps([(text, span) for span in occurrences(text, word)])
         (best,) = plain(text.replace(f" {word}", " <mask>"))
         agreed += best["token_str"].strip() in gap.guesses[:2]
     assert agreed >= len(PUNS) - 1

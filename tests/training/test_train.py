@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import astuple, replace
 
 import pytest
@@ -14,6 +15,7 @@ from punwright_training.metrics import calibration_error, pun_scores
 from punwright_training.options import Columns, Recipe, TrainOptions, recipe_with
 from punwright_training.pun import PaperTask, PunTask
 from punwright_training.ruins import make_edits
+from punwright_training.screen import fit_cutoff
 from punwright_training.splits import Lookalikes, without
 from punwright_training.trainer import Trainer
 from tests import checkpoints
@@ -40,6 +42,15 @@ def test_trained_models_learn_their_files_and_are_served_by_name(store, tmp_path
         )
         assert done.returncode == 0, done.stderr
         assert "17 rows; 1 more are held out" in done.stderr
+    (tmp_path / "pun").rename(tmp_path / "teacher")
+    done = site.run(
+        *("train-screen", "teacher", train, "--dev", dev, "--out", "pun", "--encoder", encoder),
+        *("--epochs", 40, "--learning-rate", 0.005, "--no-english"),
+    )
+    assert done.returncode == 0, done.stderr
+    card = (tmp_path / "pun" / "screen" / "README.md").read_text()
+    assert float(re.search(r"settled \| (\S+)", card)[1]) > 0.3
+    assert "puns lost | 0.000" in card
     assert "--epochs 30" in (tmp_path / "pun" / "README.md").read_text()
 
     puns, plain = list(PUNS)[2:], PLAIN[:-1]
@@ -55,6 +66,13 @@ def test_trained_models_learn_their_files_and_are_served_by_name(store, tmp_path
     assert default == "pun-roberta"
     again = site.run("train", "pun", train, "--dev", dev, "--out", "pun", "--no-english")
     assert "is not empty" in again.stderr
+
+
+def test_the_screens_cutoff_spares_the_puns_of_every_dev_file():
+    jokes, slogans = [(0.9, True)] * 500, [(0.25, True), (0.4, True), (0.01, False)]
+    assert fit_cutoff([jokes, slogans], 0.64) == 0.25
+    assert fit_cutoff([[*jokes, (0.02, True)]], 0.64) == 0.32
+    assert fit_cutoff([[(0.01, False)]], 0.64) == 0
 
 
 def test_semeval_files_give_labels_and_pun_words(tmp_path):

@@ -42,6 +42,7 @@ class IbenRecipe(Recipe):
 RECIPES: dict[tuple[str, str], Recipe] = {
     ("pun", "default"): Recipe(),
     ("pun", "paper"): Recipe("google-bert/bert-base-uncased", 2, 1e-5, 0.01, 32, 0, True),
+    ("screen", "default"): Recipe("sentence-transformers/all-MiniLM-L6-v2", 3, 1e-3, 0.01, 48, 32),
     ("funniness", "default"): Recipe(epochs=3, learning_rate=3e-4),
     ("funniness", "paper"): IbenRecipe("google-bert/bert-large-uncased", 25, 1e-3, 0, 16, 0, True),
 }

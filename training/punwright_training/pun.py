@@ -50,18 +50,16 @@ class _PunObjective(Task[PunExample]):
         """The text head learns what looks like a pun. The pointer picks its word, or nothing."""
         looks_like_pun, pointer, heterographic = outputs
         is_pun, is_ruined, kind = per_text.T
-        gold, in_word = per_token["pun_word"].bool(), per_token["in_word"].bool()
-        located = gold.any(1)
-        any_word = pointer.masked_fill(~in_word, _IMPOSSIBLE).logsumexp(1)
+        gold = per_token["pun_word"]
+        located, any_word = gold.any(1), pointed_at(pointer, per_token["in_word"])
         # Where a file names no pun word, pointing at any word is right.
-        right_word = pointer.masked_fill(~gold, _IMPOSSIBLE).logsumexp(1).where(located, any_word)
+        right_word = pointed_at(pointer, gold).where(located, any_word)
         loss: Tensor = softplus(any_word) - is_pun * right_word
         loss += binary_cross_entropy_with_logits(
             looks_like_pun, is_pun + is_ruined, reduction="none"
         )
-        kind_logit = (heterographic * gold).sum(1) / gold.sum(1).clamp(min=1)
-        kind_loss = binary_cross_entropy_with_logits(kind_logit, kind, reduction="none")
-        return loss.add(kind_loss * (located & (kind != _UNKNOWN)) / 2).mean()
+        has_kind = located & (kind != _UNKNOWN)
+        return loss.add(kind_loss(heterographic, gold, kind) * has_kind / 2).mean()
 
     def judge(
         self, dev: Mapping[str, list[PunExample]], tokenizer: Tokenizer, predict: Predict
@@ -90,7 +88,7 @@ class PaperTask(_PunObjective):
         tokenizer: Tokenizer,
         rng: random.Random,
     ) -> list[list[Sample]]:
-        return [[_sample(example, tokenizer)] for example in examples + extra]
+        return [[sample(example, tokenizer)] for example in examples + extra]
 
 
 class PunTask(_PunObjective):
@@ -127,10 +125,8 @@ class PunTask(_PunObjective):
             *rng.sample(extra, round(len(extra) * _EXTRA_SHARE)),
             *(PunExample(text, False) for text in rng.sample(self._everyday, count)),
         ]
-        return [
-            [_sample(each, tokenizer) for each in self._restyled([*self._copies(row, rng)], rng)]
-            for row in rows
-        ]
+        groups = (restyled([*self._copies(row, rng)], rng, self._everyday) for row in rows)
+        return [[sample(each, tokenizer) for each in group] for group in groups]
 
     def _copies(self, example: PunExample, rng: random.Random) -> Iterator[PunExample]:
         """They share a batch, where all that they have in common cancels out."""
@@ -146,27 +142,38 @@ class PunTask(_PunObjective):
                 if copy := edited(example, rng.choice(texts[kind]), ruined=texts is edits.ruined):
                     yield copy
 
-    def _restyled(self, copies: list[PunExample], rng: random.Random) -> list[PunExample]:
-        """Capitals, the last full stop and a neighbouring sentence should not sway the verdict."""
-        change_case = rng.choice((str.lower, str.lower, str.title))
-        is_recased, is_unstopped = (rng.random() < _RETYPED_SHARE for _ in range(2))
-        before = after = ""
-        if self._everyday and rng.random() < _ACCOMPANIED_SHARE:
-            other = f"{rng.choice(self._everyday).rstrip('.')}."
-            before, after = rng.choice(((f"{other} ", ""), ("", f" {other}")))
 
-        def restyled(example: PunExample) -> PunExample:
-            text = (
-                change_case(example.text) if is_recased and example.text.isascii() else example.text
-            )
-            text = text.rstrip(" .!") if is_unstopped and not after else text
-            span = example.span and (example.span[0] + len(before), example.span[1] + len(before))
-            return replace(example, text=before + text + after, span=span)
+def restyled(
+    copies: list[PunExample], rng: random.Random, neighbours: Sequence[str] = ()
+) -> list[PunExample]:
+    """Capitals, the last full stop and a neighbouring sentence should not sway the verdict."""
+    change_case = rng.choice((str.lower, str.lower, str.title))
+    is_recased, is_unstopped = (rng.random() < _RETYPED_SHARE for _ in range(2))
+    before = after = ""
+    if neighbours and rng.random() < _ACCOMPANIED_SHARE:
+        other = f"{rng.choice(neighbours).rstrip('.')}."
+        before, after = rng.choice(((f"{other} ", ""), ("", f" {other}")))
 
-        return list(map(restyled, copies))
+    def restyle(example: PunExample) -> PunExample:
+        text = change_case(example.text) if is_recased and example.text.isascii() else example.text
+        text = text.rstrip(" .!") if is_unstopped and not after else text
+        span = example.span and (example.span[0] + len(before), example.span[1] + len(before))
+        return replace(example, text=before + text + after, span=span)
+
+    return list(map(restyle, copies))
 
 
-def _sample(example: PunExample, tokenizer: Tokenizer) -> Sample:
+def pointed_at(pointer: Tensor, tokens: Tensor) -> Tensor:
+    """The log odds that the pun is one of these tokens."""
+    return pointer.masked_fill(~tokens.bool(), _IMPOSSIBLE).logsumexp(1)
+
+
+def kind_loss(heterographic: Tensor, word: Tensor, kind: Tensor) -> Tensor:
+    logit = (heterographic * word).sum(1) / word.sum(1).clamp(min=1)
+    return binary_cross_entropy_with_logits(logit, kind, reduction="none")
+
+
+def sample(example: PunExample, tokenizer: Tokenizer) -> Sample:
     tokens = pun_tokens(tokenizer, example.text)
     per_token = {
         "in_word": tokens.mask(0, len(example.text)),

@@ -1,7 +1,5 @@
 """The gradient steps that every task shares: LoRA or the whole encoder, and new heads."""
 
-import ctypes
-import platform
 import random
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
@@ -12,6 +10,7 @@ import torch
 from peft import LoraConfig, inject_adapter_in_model
 from torch import Tensor
 
+from punwright.allocator import keep_freed_memory
 from punwright.errors import InvalidInput
 from punwright.models.hub import checkpoint_folder
 from punwright.models.manifest import Manifest
@@ -26,13 +25,12 @@ from punwright_training.task import Sample, Task
 
 _LORA_SCALE = 2
 _WARM_UP_SHARE = 0.06
-_MMAP_THRESHOLD, _TRIM_THRESHOLD = -3, -1
 
 
 class Trainer(Generic[E]):
     def __init__(self, task: Task[E], recipe: Recipe, device: Device) -> None:
         self.task, self.recipe, self.device = task, recipe, resolve_device(device)
-        _keep_freed_memory()
+        keep_freed_memory()
         torch.manual_seed(recipe.seed)
         is_local = Path(recipe.encoder).is_dir()
         encoder = str(Path(recipe.encoder).resolve()) if is_local else recipe.encoder
@@ -139,13 +137,6 @@ def has_fast_bf16(device: str) -> bool:
     if device == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(torch.cpu._is_avx512_bf16_supported())
-
-
-def _keep_freed_memory() -> None:
-    """glibc hands each large tensor back to the system, and faulting it in again is slow."""
-    if platform.libc_ver()[0] == "glibc":
-        for setting in (_MMAP_THRESHOLD, _TRIM_THRESHOLD):
-            ctypes.CDLL(None).mallopt(setting, 2**30)
 
 
 def _length(sample: Sample) -> int:

@@ -24,7 +24,8 @@ _PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     ),
     "The stack": (serve.up, doctor.doctor, serve.worker, serve.gateway, serve.flower, serve.health),
     "Research": (
-        *(train.train, train.average, train.train_explainer, train.train_sounds),
+        *(train.train, train.average, train.train_screen),
+        *(train.train_explainer, train.train_sounds),
         *(study.evaluate, study.experiment, study.ablation),
     ),
 }

@@ -28,6 +28,10 @@ Exclude = Annotated[list[Path] | None, _files("Never train on this file's texts.
 Vectors = Annotated[
     list[str] | None, typer.Option(help="For IBEN: a catalog name. May be repeated.")
 ]
+EncoderName = Annotated[str | None, typer.Option(help="A hub id or a folder.")]
+English = Annotated[
+    bool, typer.Option(help="Add everyday English sentences, and ruined copies of the puns.")
+]
 DataTerms = Annotated[str, typer.Option(help="For the model card.")]
 
 
@@ -46,7 +50,7 @@ def train(
         Literal["default", "paper"],
         typer.Option(help="`paper` is the published BERT classifier, or for funniness, IBEN."),
     ] = "default",
-    encoder: Annotated[str | None, typer.Option(help="A hub id or a folder.")] = None,
+    encoder: EncoderName = None,
     epochs: Annotated[int | None, _setting()] = None,
     learning_rate: Annotated[float | None, _setting(least=0)] = None,
     weight_decay: Annotated[float | None, _setting(least=0)] = None,
@@ -55,9 +59,7 @@ def train(
     vectors: Vectors = None,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1)] = 0,
     device: Device | None = None,
-    english: Annotated[
-        bool, typer.Option(help="Add everyday English sentences, and ruined copies of the puns.")
-    ] = True,
+    english: English = True,
     column: Column = None,
     label_column: Column = None,
     pun_word_column: Column = None,
@@ -128,6 +130,49 @@ def average(
 
     command = _command_for_card(out, *models)
     average(models, dev, out, ModelStore(load_settings()), threshold=threshold, command=command)
+
+
+def train_screen(
+    model: Annotated[
+        Path, typer.Argument(exists=True, file_okay=False, help="A pun model's folder.")
+    ],
+    files: Annotated[
+        list[Path], typer.Argument(exists=True, dir_okay=False, help="Texts; no labels needed.")
+    ],
+    out: Out,
+    dev: Annotated[
+        list[Path] | None, _files("Sets the cutoff. Without one, a tenth of the rows do.")
+    ] = None,
+    exclude: Exclude = None,
+    encoder: EncoderName = None,
+    epochs: Annotated[int | None, _setting()] = None,
+    learning_rate: Annotated[float | None, _setting(least=0)] = None,
+    english: English = True,
+    column: Column = None,
+    data_terms: DataTerms = "not stated",
+) -> None:
+    """Copy a pun model, and add a small student that answers for plainly pun-free texts."""
+    require_extra("train")
+    from punwright.models.store import ModelStore
+    from punwright.settings import load_settings
+    from punwright_training.options import Columns, TrainOptions, recipe_with
+    from punwright_training.screen import train_screen
+
+    settings = load_settings()
+    options = TrainOptions(
+        files,
+        out,
+        recipe_with(
+            "screen", "default", encoder=encoder, epochs=epochs, learning_rate=learning_rate
+        ),
+        device=settings.device,
+        dev=dev or [],
+        exclude=exclude or [],
+        columns=Columns(column),
+        command=_command_for_card(out, model),
+        data_terms=data_terms,
+    )
+    train_screen(model, options, ModelStore(settings), english=english)
 
 
 def train_sounds(

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from wordfreq import top_n_list
 
 _MATRIX_FILE = "vectors.npy"
 _WORDS_FILE = "words.txt"
@@ -62,6 +61,8 @@ class WordVectors:
 
 def convert(source: Path, out: Path) -> None:
     """`source` is a spaCy `vocab` folder, or a word2vec, GloVe or fastText file or its folder."""
+    from wordfreq import top_n_list
+
     if source.is_dir() and not (source / "key2row").exists():
         source = max(source.iterdir(), key=lambda path: path.stat().st_size)
     lookup = _spacy_lookup(source) if source.is_dir() else _word2vec_lookup(source)

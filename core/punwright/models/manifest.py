@@ -12,6 +12,8 @@ FORMAT_VERSION = 1
 PUN_THRESHOLD = 0.5
 MANIFEST_FILE = "punwright.json"
 WEIGHTS_FILE = "weights.safetensors"
+# Inside a pun model: a smaller one, whose threshold says which texts need the model itself.
+SCREEN_FOLDER = "screen"
 
 
 class Calibration(BaseModel):

@@ -30,17 +30,17 @@ def copy_files(source: Path, out: Path) -> None:
 _TRANSLATORS: tuple[Role, ...] = ("paraphrase", "en_de", "de_en", "en_fr", "fr_en")
 
 RECIPES: dict[Role, Recipe] = {
-    "pun": Recipe("punwright_classify.network:convert"),
-    "funniness": Recipe("punwright_funniness.network:convert"),
+    "pun": Recipe("punwright_classify.network:convert", 2),
+    "funniness": Recipe("punwright_funniness.network:convert", 2),
     "explainer": Recipe("punwright.models.recipes:copy_files"),
     "iben": Recipe("punwright.models.recipes:copy_files"),
     "layers": Recipe("punwright_funniness.iben.layers:convert"),
-    "similarity": Recipe("punwright.runtime.sentence_network:convert"),
+    "similarity": Recipe("punwright.runtime.sentence_network:convert", 2),
     "extension": Recipe("punwright.runtime.export_generator:convert"),
-    "masked_lm": Recipe("punwright.runtime.masked_network:convert"),
+    "masked_lm": Recipe("punwright.runtime.masked_network:convert", 2),
     **dict.fromkeys(_TRANSLATORS, Recipe("punwright.runtime.export_translator:convert")),
     "wordnet": Recipe("punwright.models.recipes:copy_files"),
     "tagger": Recipe("punwright.models.recipes:copy_files"),
     "vectors": Recipe("punwright.lexicon.vectors:convert"),
-    "sounds": Recipe("punwright_phonetic.index:build", needs=("wordnet", "vectors")),
+    "sounds": Recipe("punwright_phonetic.index:build", 2, needs=("wordnet", "vectors")),
 }

@@ -9,7 +9,7 @@ _SOUND_ALIKES_SHOWN = 5
 
 def _analyze(items: list[Item], options: AnalyzeOptions) -> Flow:
     texts = [item["text"] for item in items]
-    verdicts, scores = yield [Call(DETECT, texts), Call(SCORE, items)]
+    verdicts, scores = yield [Call(DETECT, texts, {"screen": True}), Call(SCORE, items)]
     verdicts = yield from explained(texts, verdicts)
     return [
         first_error(verdict, score)

@@ -9,7 +9,7 @@ from punwright.topology import DETECT, EXPLAIN, TARGETS
 
 def _classify(items: list[Item], options: ClassifyOptions) -> Flow:
     texts = [item["text"] for item in items]
-    verdicts = yield from call_one(DETECT, texts, threshold=options.threshold)
+    verdicts = yield from call_one(DETECT, texts, threshold=options.threshold, screen=True)
     if options.explain:
         verdicts = yield from explained(texts, verdicts)
     return [first_error(verdict) or public(verdict) for verdict in verdicts]

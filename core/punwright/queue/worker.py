@@ -12,6 +12,7 @@ from celery import Celery, signals
 from celery.exceptions import Reject
 from celery.worker.request import Request
 
+from punwright.allocator import return_freed_memory
 from punwright.handlers import Loaders
 from punwright.jobs.runner import JobRunner
 from punwright.jobs.store import JobStore
@@ -69,6 +70,8 @@ def run_worker(queue: Queue) -> int:
 def _load_models(**_: Any) -> None:
     queue = QUEUES[os.environ[_QUEUE_VARIABLE]]
     _Child.beacon = Beacon(connect(settings), queue.name)
+    # Lexicons are millions of objects, and each full collection would stop to walk them.
+    gc.disable()
     try:
         store = ModelStore(settings)
         loaders: Loaders = resolve_name(f"punwright_{queue.service}.tasks:LOADERS")
@@ -88,8 +91,9 @@ def _load_models(**_: Any) -> None:
     jobs = JobRunner(JobStore(redis), app)
     _Child.executor = Executor(handlers, models, redis, jobs)
     Thread(target=Sweeper(jobs, _Child.beacon.presence.key).keep_sweeping, daemon=True).start()
-    # Lexicons are millions of objects, and each full collection would pause a call to walk them.
     gc.freeze()
+    gc.enable()
+    return_freed_memory()
     _Child.beacon.update(ready=True, models=models)
 
 

@@ -18,6 +18,17 @@ from punwright.runtime.tokens import uncut
 _FEWEST_QUANTISED_OUTPUTS = 16
 
 
+class _HalfTable(torch.nn.Module):
+    """A base model's token vectors would be two thirds of its memory."""
+
+    def __init__(self, table: torch.Tensor) -> None:
+        super().__init__()
+        self.table = torch.nn.Buffer(table.detach().half())
+
+    def forward(self, ids: torch.Tensor) -> torch.Tensor:
+        return torch.nn.functional.embedding(ids, self.table).float()
+
+
 def export_encoder(kind: type[Network], source: Path, out: Path) -> None:
     network = kind.load(source)
     tokenizer = uncut(network.tokenizer.backend_tokenizer)
@@ -33,6 +44,9 @@ def export_encoder(kind: type[Network], source: Path, out: Path) -> None:
     ]
     probes = pad(rows, info.pad_id)
     smooth_encoder(network, probes)
+    for name, module in list(network.named_modules()):
+        if name.endswith(".word_embeddings"):
+            network.set_submodule(name, _HalfTable(module.get_parameter("weight")).eval())
 
     # Both libraries give advice that is meant for their own developers.
     logging.disable(logging.WARNING)
@@ -67,5 +81,11 @@ def _quantise(model: onnx.ModelProto, target: Path) -> None:
     # The quantiser transposes some weights, and then trips over their recorded shapes.
     del model.graph.value_info[:]
     quantize_dynamic(
-        model, target, nodes_to_quantize=layers, per_channel=True, weight_type=QuantType.QInt8
+        model,
+        target,
+        nodes_to_quantize=layers,
+        per_channel=True,
+        weight_type=QuantType.QInt8,
+        # Weights in a file of their own are mapped, not read, and workers share their pages.
+        use_external_data_format=True,
     )

@@ -36,11 +36,7 @@ class MaskedLM:
         self._token = lru_cache(50_000)(self._find_token)
         self._word = lru_cache(50_000)(self._find_word)
 
-    def gaps(self, text: str, spans: Sequence[Span]) -> list[Gap]:
-        """One text at a time, so that the answers do not depend on other texts."""
-        return self.gaps_in([(text, span) for span in spans])
-
-    def gaps_in(self, places: Sequence[tuple[str, Span]]) -> list[Gap]:
+    def gaps(self, places: Sequence[tuple[str, Span]]) -> list[Gap]:
         tokenized = {text: tokenize(self._encoder.tokenizer, text) for text in dict(places)}
         rows: list[Features] = []
         for text, span in places:

@@ -17,6 +17,8 @@ class Surveyor:
 
     def survey(self, items: list[Result], protect: Sequence[str]) -> list[Result]:
         """`asked` has placeholders and the user's phrases; `joke` has the pun and its set-up."""
+        # The word-level strategies come next, and find the parses waiting.
+        self._tools.tagger.read_ahead(item["text"] for item in items)
         results = []
         for item in items:
             text, suspects = item["text"], item["suspects"]

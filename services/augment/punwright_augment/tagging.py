@@ -1,20 +1,22 @@
 """The grammar of a text's words, and which of them are open to substitution."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-import spacy
-from lemminflect import getInflection
-
+from punwright.imports import hidden
 from punwright.text import Span, canonical
+
+with hidden("torch"):
+    import spacy
+    from lemminflect import getInflection
 
 # spaCy's classes are not followed by the type checker.
 Token = Any
 
+_TEXTS_KEPT = 512
 _WORDNET_POS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 _BASE_TAGS = {"NN", "NNP", "VB", "VBP", "JJ", "RB"}
 _NAMES = {"PERSON", "GPE", "LOC", "ORG", "NORP", "FAC", "PRODUCT", "WORK_OF_ART", "EVENT"}
@@ -42,7 +44,19 @@ class OpenWord:
 
 class Tagger:
     def __init__(self, folder: Path) -> None:
-        self.parse = lru_cache(1024)(spacy.load(folder))
+        self._pipeline = spacy.load(folder)
+        self._parsed: dict[str, Any] = {}
+
+    def parse(self, text: str) -> Any:
+        self.read_ahead([text])
+        return self._parsed[text]
+
+    def read_ahead(self, texts: Iterable[str]) -> None:
+        """A batch parses several times as fast as its texts would one by one."""
+        if new := [text for text in dict.fromkeys(texts) if text not in self._parsed]:
+            for oldest in list(self._parsed)[:-_TEXTS_KEPT]:
+                del self._parsed[oldest]
+            self._parsed |= zip(new, self._pipeline.pipe(new), strict=True)
 
     def open_words(self, text: str) -> Iterator[OpenWord]:
         """Content words, except names and the parts of compounds and phrasal verbs."""

@@ -1,6 +1,6 @@
 """The lexicons and models that the word-level strategies share."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
 
@@ -12,8 +12,8 @@ from punwright.lexicon.vectors import WordVectors
 from punwright.lexicon.wordnet import Synset, WordNet
 from punwright.models.store import ModelStore
 from punwright.runtime.masked_lm import Gap, MaskedLM
-from punwright.text import words_of
-from punwright_augment.service import Source
+from punwright.text import Span, words_of
+from punwright_augment.service import Ask, Source
 from punwright_augment.substitution import Slot, most_swaps
 from punwright_augment.tagging import OpenWord, Tagger
 
@@ -39,10 +39,13 @@ class WordTools:
         self.sense_shares = lru_cache(50_000)(self._sense_shares)
         self.contrasts = lru_cache(50_000)(self._contrasts)
         self.neighbours = lru_cache(50_000)(self._neighbours)
-        # Three strategies ask about the same places of a text, one task after another.
-        self.gaps = lru_cache(128)(self.masked_lm.gaps)
+        self._recent_gaps = lru_cache(128)(self.masked_lm.gaps)
 
-    def slots(self, source: Source, propose: Proposer, n: int) -> list[Slot]:
+    def gaps(self, places: list[tuple[str, Span]]) -> list[Gap]:
+        """With a seed, three strategies ask about the same places of one text, in turn."""
+        return (self._recent_gaps if len(places) <= 2 else self.masked_lm.gaps)(tuple(places))
+
+    def slots(self, source: Source, propose: Proposer, n: int) -> Generator[Ask, None, list[Slot]]:
         """Free words for `n` variants, with the proposed lemmas that read well in their places."""
         words = [
             word
@@ -55,8 +58,8 @@ class WordTools:
         source.rng.shuffle(pairs)
         present, slots = set(words_of(source.text)), list[Slot]()
         while pairs and len(slots) < n * most_swaps(len(words)):
-            gaps = self.gaps(source.text, tuple((word.start, word.end) for word in pairs[-1]))
-            for word, gap in zip(pairs.pop(), gaps, strict=True):
+            yield (ask := Ask(self.gaps, [(source.text, (w.start, w.end)) for w in pairs[-1]]))
+            for word, gap in zip(pairs.pop(), ask.answers, strict=True):
                 own_fit = self.masked_lm.fit(gap, source.text[word.start : word.end].lower())
                 least = max(own_fit - _GREATEST_FALL, _LEAST_LIKELY)
                 forms = (f for f in self.inflected(word, propose(word, gap)) if f not in present)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from torch import Tensor, nn
 
-from punwright.models.manifest import MANIFEST_FILE
+from punwright.models.manifest import MANIFEST_FILE, SCREEN_FOLDER
 from punwright.runtime.tuned import TunedNetwork
 
 # Few of a text's tokens are its pun, so the pointer starts out saying so.
@@ -33,3 +33,6 @@ def convert(source: Path, out: Path) -> None:
 
     export_encoder(PunNetwork, source, out)
     shutil.copyfile(source / MANIFEST_FILE, out / MANIFEST_FILE)
+    if (source / SCREEN_FOLDER).is_dir():
+        (out / SCREEN_FOLDER).mkdir()
+        convert(source / SCREEN_FOLDER, out / SCREEN_FOLDER)

@@ -43,13 +43,13 @@ class Standing:
         return sum(weights[name] * value for name, value in self.features.items())
 
 
-def look_up(word: str) -> list[Sound]:
-    return [encode(phones.partition("#")[0]) for phones in pronouncing.phones_for_word(word)]
-
-
 def read_cmudict() -> dict[str, list[Sound]]:
     pronouncing.init_cmu()
-    return {word: look_up(word) for word in pronouncing.lookup if re.fullmatch("[a-z']+", word)}
+    return {
+        word: [encode(phones.partition("#")[0]) for phones in entries]
+        for word, entries in pronouncing.lookup.items()
+        if re.fullmatch("[a-z']+", word)
+    }
 
 
 def standing_of(word: str, wordnet: WordNet) -> Standing:

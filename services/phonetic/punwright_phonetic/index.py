@@ -64,6 +64,9 @@ def build(source: Path, out: Path, wordnet: Path, vectors: Path) -> None:
             "offensive": np.array([is_offensive(w) or _is_slur(w, lexicon) for w in words]),
         },
     )
+    entries = [(word, sound) for word in sorted(dictionary) for sound in dictionary[word]]
+    headwords, pronunciations = (np.array(column, "S") for column in zip(*entries, strict=True))
+    save_arrays(out / "dictionary", {"words": headwords, "sounds": pronunciations})
     for name, method in METHODS.items():
         for accent, each in by_accent.items():
             save_arrays(

@@ -11,7 +11,6 @@ from pathlib import Path
 from punwright.errors import InvalidInput, SetupError
 from punwright.schemas.phonetic import Accent, Hearing
 from punwright.text import words_of
-from punwright_phonetic.dictionary import look_up
 from punwright_phonetic.phonemes import Sound, bare, non_rhotic, parse, stresses
 from punwright_phonetic.spelling import Speller
 from punwright_phonetic.vocabulary import Vocabulary
@@ -62,8 +61,6 @@ class Pronouncer:
     def __init__(self, vocabulary: Vocabulary, speller: Speller, own: Own) -> None:
         self.vocabulary = vocabulary
         self.own = own
-        # The dictionary loads on first use, which should not be a caller's.
-        look_up("a")
         self.guess = lru_cache(20_000)(speller.guess)
 
     def ear(self, hearing: Hearing) -> "Ear":
@@ -101,7 +98,7 @@ class Ear:
 
     def _word(self, word: str) -> tuple[list[Sound], bool]:
         vocabulary = self.pronouncer.vocabulary
-        number = vocabulary.numbers.get(word)
+        number, look_up = vocabulary.numbers.get(word), vocabulary.look_up
         if word in self.own:
             return self.in_accent([*self.own[word], *look_up(word)]), False
         if number is not None:

@@ -38,6 +38,16 @@ class Vocabulary:
         # A word's pronunciations are neighbours, from `starts[n]` to `starts[n + 1]`.
         self.starts, self.owners = arrays["starts"], arrays["owners"]
         self.sounds = {accent: arrays[accent] for accent in get_args(Accent)}
+        self._dictionary = load_arrays(folder / "dictionary")
+
+    def look_up(self, word: str) -> list[Sound]:
+        """From the whole of CMUdict, with its surnames and rare words."""
+        words, key = self._dictionary["words"], word.encode()
+        # NumPy would copy the whole list to compare it with a longer word.
+        if len(key) > words.itemsize:
+            return []
+        first, end = words.searchsorted(key), words.searchsorted(key, "right")
+        return list(self._dictionary["sounds"][first:end].tolist())
 
     def sounds_of(self, number: int, accent: Accent) -> list[Sound]:
         return list(self.sounds[accent][self.starts[number] : self.starts[number + 1]].tolist())

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from punwright.runtime.masked_lm import Gap
-from punwright_augment.service import Draft, Source
+from punwright_augment.service import Ask, Draft, Source
 from punwright_augment.substitution import substitutions
 from punwright_augment.tagging import OpenWord
 from punwright_augment.word_tools import WordTools
@@ -18,9 +18,9 @@ class Contextual:
     def __init__(self, tools: WordTools) -> None:
         self._tools = tools
 
-    def vary(self, source: Source, n: int) -> Iterator[Draft]:
-        slots = self._tools.slots(source, self._propose, n)
-        return substitutions(source, slots, n, self._tools.masked_lm.name)
+    def vary(self, source: Source, n: int) -> Iterator[Draft | Ask]:
+        slots = yield from self._tools.slots(source, self._propose, n)
+        yield from substitutions(source, slots, n, self._tools.masked_lm.name)
 
     def _propose(self, word: OpenWord, gap: Gap) -> list[str]:
         tools = self._tools

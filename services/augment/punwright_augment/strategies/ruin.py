@@ -52,7 +52,7 @@ class Ruin:
                 yield Draft(text, model, kind)
 
     def _plausible(self, source: Source, word: OpenWord) -> Iterator[str]:
-        (gap,) = self._tools.gaps(source.text, ((word.start, word.end),))
+        (gap,) = self._tools.gaps([(source.text, (word.start, word.end))])
         return (
             guess
             for guess in gap.guesses
@@ -71,7 +71,7 @@ class Ruin:
         ]
         if not (subjects and words):
             return
-        (gap,) = tools.gaps(source.text, ((word.start, word.end),))
+        (gap,) = tools.gaps([(source.text, (word.start, word.end))])
         nearness = (tools.vectors.centred(words) @ tools.vectors.centred(subjects).T).max(1)
         merits = {
             w: tools.masked_lm.fit(gap, w)

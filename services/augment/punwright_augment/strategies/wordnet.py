@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from punwright_augment.service import Draft, Source
+from punwright_augment.service import Ask, Draft, Source
 from punwright_augment.substitution import substitutions
 from punwright_augment.word_tools import WordTools
 
@@ -15,9 +15,9 @@ class WordNetSynonyms:
     def __init__(self, tools: WordTools) -> None:
         self._tools = tools
 
-    def vary(self, source: Source, n: int) -> Iterator[Draft]:
+    def vary(self, source: Source, n: int) -> Iterator[Draft | Ask]:
         tools = self._tools
-        slots = tools.slots(
+        slots = yield from tools.slots(
             source, lambda w, _: tools.synonyms(w.lemma, w.pos, _LEAST_SENSE_SHARE), n
         )
-        return substitutions(source, slots, n, tools.wordnet_name)
+        yield from substitutions(source, slots, n, tools.wordnet_name)

@@ -42,7 +42,7 @@ class Judge:
             span = item["candidate"]["start"] - first, item["candidate"]["end"] - first
             places.append((without_placeholders(item["text"])[first : last + 2], span))
         settings = []
-        for (text, (start, end)), gap in zip(places, self._masked_lm.gaps_in(places), strict=True):
+        for (text, (start, end)), gap in zip(places, self._masked_lm.gaps(places), strict=True):
             word, before, after = (
                 fold(text[start:end]),
                 words_of(text[:start]),
