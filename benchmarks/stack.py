@@ -17,7 +17,7 @@ from load import one_text_each
 
 from gateway import SETTINGS, as_csv, client
 from punwright.models.store import ModelStore
-from punwright.queue.app import connect
+from punwright.queue.connection import connect
 from punwright_classify.service import ClassifyService
 from punwright_training.datasets import read_texts
 
@@ -33,7 +33,7 @@ def overhead(texts):
     service, gaps = ClassifyService(ModelStore(SETTINGS)), []
     for text in texts:
         started = time.perf_counter()
-        service.detect([text], "pun-roberta")
+        service.detect([text], "pun-roberta", screen=True)
         direct = time.perf_counter() - started
         time.sleep(0.02)
         gaps.append(one_text_each(SETTINGS.base_url, [text], 1)[1][0] - direct)

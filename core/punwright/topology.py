@@ -85,17 +85,17 @@ ECHOES = Operation("phonetic.echoes", PHONETIC_QUEUE, 64)
 SWAPS = Operation("phonetic.swaps", PHONETIC_QUEUE, 1)
 TARGETS = Operation("phonetic.targets", PHONETIC_QUEUE, 64)
 
-SURVEY = Operation("augment.survey", AUGMENT_QUEUE, 32)
+SURVEY = Operation("augment.survey", AUGMENT_QUEUE, 128)
 
 STRATEGIES = {
-    "wordnet": Operation("augment.wordnet", AUGMENT_QUEUE, 16),
-    "word2vec": Operation("augment.word2vec", AUGMENT_QUEUE, 16),
-    "contextual": Operation("augment.contextual", AUGMENT_QUEUE, 16),
-    "shorten": Operation("augment.shorten", AUGMENT_QUEUE, 32),
-    "ruin": Operation("augment.ruin", AUGMENT_QUEUE, 32),
-    "extend": Operation("augment.extend", GENERATE_QUEUE, 32),
-    "back_translation": Operation("augment.back_translation", GENERATE_QUEUE, 8),
-    "paraphrase": Operation("augment.paraphrase", GENERATE_QUEUE, 4),
+    "wordnet": Operation("augment.wordnet", AUGMENT_QUEUE, 64),
+    "word2vec": Operation("augment.word2vec", AUGMENT_QUEUE, 64),
+    "contextual": Operation("augment.contextual", AUGMENT_QUEUE, 64),
+    "shorten": Operation("augment.shorten", AUGMENT_QUEUE, 64),
+    "ruin": Operation("augment.ruin", AUGMENT_QUEUE, 64),
+    "extend": Operation("augment.extend", GENERATE_QUEUE, 128),
+    "back_translation": Operation("augment.back_translation", GENERATE_QUEUE, 24),
+    "paraphrase": Operation("augment.paraphrase", GENERATE_QUEUE, 12),
 }
 
 OPERATIONS = (

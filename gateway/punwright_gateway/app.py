@@ -1,6 +1,7 @@
 """The FastAPI application."""
 
 import asyncio
+import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -33,6 +34,8 @@ def create_app() -> FastAPI:
     async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, Backend]]:
         backend = Backend(settings)
         listener = asyncio.create_task(backend.broker.listen())
+        # Collections then skip all that importing made.
+        gc.freeze()
         yield {"backend": backend}
         listener.cancel()
 

@@ -6,7 +6,7 @@ from fastapi import Depends, Request
 
 from punwright.jobs.runner import JobRunner
 from punwright.jobs.store import JobStore
-from punwright.queue.app import connect, make_app
+from punwright.queue.connection import connect
 from punwright.settings import Settings
 from punwright_gateway.batching import Batcher
 from punwright_gateway.broker import Broker
@@ -16,10 +16,10 @@ from punwright_gateway.roster import Roster
 class Backend:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.redis, app = connect(settings), make_app(settings)
+        self.redis = connect(settings)
         self.roster = Roster(self.redis)
-        self.jobs = JobRunner(JobStore(self.redis), app)
-        self.broker = Broker(settings, app, self.roster)
+        self.jobs = JobRunner(JobStore(self.redis))
+        self.broker = Broker(settings, self.roster)
         self.batcher = Batcher(self.broker.call)
 
 

@@ -5,14 +5,16 @@ import time
 from contextlib import suppress
 from uuid import uuid4
 
-from celery import Celery
 from redis import RedisError
-from redis.asyncio import Redis
+from redis.asyncio import BlockingConnectionPool, Redis
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
 
 from punwright.errors import TaskFailed, Unavailable
 from punwright.handlers import Result
 from punwright.pipelines.flow import Call
-from punwright.queue.app import redis_options, send
+from punwright.queue.connection import redis_options
+from punwright.queue.envelope import envelope
 from punwright.queue.messages import (
     ATTEMPTS_LIFETIME,
     DROPPED,
@@ -31,13 +33,16 @@ _CHECK_SECONDS = 0.5
 
 
 class Broker:
-    def __init__(self, settings: Settings, app: Celery, roster: Roster) -> None:
+    def __init__(self, settings: Settings, roster: Roster) -> None:
         self._settings = settings
-        self._app = app
         self._roster = roster
-        self._redis = Redis.from_url(settings.broker_url, **redis_options())
+        # A connection that a restart of Redis has closed gets a second try.
+        retry = Retry(NoBackoff(), 1)
+        pool = BlockingConnectionPool.from_url(settings.broker_url, retry=retry, **redis_options())
+        self._redis = Redis.from_pool(pool)
         self._inbox = f"punwright:replies:{uuid4().hex}"
         self._waiting: dict[str, asyncio.Future[Reply]] = {}
+        self._is_expecting = asyncio.Event()
 
     async def call(self, call: Call, models: Models, request_ids: list[str]) -> list[Result]:
         address = ReplyAddress(inbox=self._inbox, call_id=uuid4().hex)
@@ -70,6 +75,10 @@ class Broker:
         """Hand each reply to its caller, until cancelled."""
         async with self._redis:
             while True:
+                # Asking for a further reply would hold up the caller of the last one.
+                if all(future.done() for future in self._waiting.values()):
+                    self._is_expecting.clear()
+                    await self._is_expecting.wait()
                 try:
                     popped = await self._redis.blpop([self._inbox], timeout=1)
                 except RedisError:
@@ -92,9 +101,8 @@ class Broker:
             alive = {worker.life for worker in await self._roster.ready(queue)}
             # A worker that has gone may have taken the task with it.
             if workers is None or workers - alive:
-                await asyncio.to_thread(
-                    send, self._app, operation, message, Priority.DIRECT, timeout
-                )
+                await self._redis.lpush(*envelope(operation, message, Priority.DIRECT, timeout))
+                self._is_expecting.set()
             workers = alive
             if time.monotonic() > deadline:
                 reason = f"the {queue.service} service gave no answer in {timeout:g} s"

@@ -7,11 +7,11 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from redis import RedisError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from punwright.errors import Busy, PunwrightError, Unauthorized, Unavailable
-from punwright.queue.app import REDIS_ERRORS
 from punwright.schemas.common import Problem
 
 MEDIA_TYPE = "application/problem+json"
@@ -45,7 +45,7 @@ def render(error: Exception) -> Response:
             return problem(422, describe_fields(error.errors()))
         case HTTPException():
             return problem(error.status_code, error.detail, error.headers)
-        case _ if isinstance(error, REDIS_ERRORS):
+        case _ if isinstance(error, RedisError):
             return render(Unavailable(f"Redis is not available ({type(error).__name__})", "redis"))
     return problem(500, "the gateway failed; its log has the details")
 
@@ -75,5 +75,5 @@ def handle_errors(app: FastAPI) -> None:
         return render(error)
 
     expected = (PunwrightError, RequestValidationError, HTTPException, ClientDisconnect)
-    for kind in (*expected, *REDIS_ERRORS, Exception):
+    for kind in (*expected, RedisError, Exception):
         app.add_exception_handler(kind, handler)

@@ -21,7 +21,7 @@ from punwright.jobs.store import JobStore
 from punwright.jobs.sweeper import Sweeper
 from punwright.launcher.ports import free_ports
 from punwright.launcher.redis_server import redis_executable, write_config
-from punwright.queue.app import connect, make_app
+from punwright.queue.connection import connect
 from punwright.queue.executor import Executor
 from punwright.queue.messages import Message
 from punwright.queue.presence import Beacon
@@ -56,7 +56,7 @@ def runner(tmp_path_factory):
     settings = Settings(data_dir=tmp_path_factory.mktemp("redis"), redis_port=free_ports(1)[0])
     command = [redis_executable(settings), write_config(settings)]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as server:
-        runner = JobRunner(JobStore(redis := connect(settings, patience=20)), make_app(settings))
+        runner = JobRunner(JobStore(redis := connect(settings, patience=20)))
         runner.redis = redis
         redis.ping()
         yield runner

@@ -4,14 +4,12 @@ from collections import Counter, deque
 from collections.abc import Iterable
 from contextlib import suppress
 
-from celery import Celery
-
 from punwright.errors import NotFound
 from punwright.handlers import Result
 from punwright.jobs.store import Chunk, JobStore, Record
 from punwright.pipelines import PIPELINES
 from punwright.pipelines.flow import Call
-from punwright.queue.app import send
+from punwright.queue.envelope import envelope
 from punwright.queue.messages import JobStep, Message
 from punwright.queue.tickets import Priority, Ticket
 
@@ -22,9 +20,8 @@ _SMALL_JOB = 32
 
 
 class JobRunner:
-    def __init__(self, store: JobStore, app: Celery) -> None:
+    def __init__(self, store: JobStore) -> None:
         self.store = store
-        self._app = app
 
     def complete(self, step: JobStep, results: list[Result]) -> None:
         self.store.put_step(step, results)
@@ -91,7 +88,7 @@ class JobRunner:
                 request_ids=[record.spec.request_id],
             )
             # Marked after sending: a crash in between repeats a step, and never loses one.
-            send(self._app, call.operation, message, priority)
+            self.store.redis.lpush(*envelope(call.operation, message, priority))
             self.store.mark_sent(step, ticket.model_dump_json())
         return results
 

@@ -1,15 +1,15 @@
 """Finding the steps of jobs that went missing, and sending them again.
 
-A task is lost when its worker is killed, or when Redis or the sender dies at the wrong moment. The
-broker would hand out the first kind again only after minutes, and the others never.
+A task is lost when its worker is killed, or when Redis or the sender dies at the wrong moment.
 """
 
 import logging
 import time
 from contextlib import suppress
 
+from redis import RedisError
+
 from punwright.jobs.runner import JobRunner
-from punwright.queue.app import REDIS_ERRORS
 from punwright.queue.presence import live_workers
 from punwright.queue.tickets import Ticket
 
@@ -30,7 +30,7 @@ class Sweeper:
         while True:
             time.sleep(_SECONDS_BETWEEN_SWEEPS)
             try:
-                with suppress(*REDIS_ERRORS):
+                with suppress(RedisError):
                     if self._store.active():
                         redis.set(_SWEEPER_KEY, self._name, ex=lifetime, nx=True)
                         if redis.get(_SWEEPER_KEY) == self._name:

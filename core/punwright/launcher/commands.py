@@ -52,7 +52,7 @@ def worker(service: str, queue: str | None) -> int:
 
     if len(chosen) == 1:
         if chosen[0].on_request:
-            from punwright.queue.app import connect
+            from punwright.queue.connection import connect
             from punwright.queue.standby import fetch_when_wanted
 
             fetch_when_wanted(chosen[0], store, connect(settings))
@@ -102,7 +102,7 @@ def flower() -> None:
 def health(service: str) -> None:
     require_extra("queue")
     from punwright.launcher.stack import require_redis
-    from punwright.queue.app import connect
+    from punwright.queue.connection import connect
     from punwright.queue.presence import live_workers
 
     settings = load_settings()

@@ -20,7 +20,7 @@ from punwright.launcher.ports import free_ports, require_free
 from punwright.launcher.redis_server import redis_executable, write_config
 from punwright.launcher.supervisor import POLL_SECONDS, Part, Supervisor
 from punwright.models.store import ModelStore
-from punwright.queue.app import connect
+from punwright.queue.connection import connect
 from punwright.queue.presence import live_workers
 from punwright.settings import LOOPBACK, Settings, local_url, require_key_beyond_loopback
 from punwright.topology import Queue, queues_of, roles_of

@@ -4,13 +4,16 @@ import gc
 import logging
 import os
 import signal
+import time
 from pkgutil import resolve_name
 from threading import Thread
 from typing import Any
 
 from celery import Celery, signals
 from celery.exceptions import Reject
+from celery.worker.consumer import Consumer
 from celery.worker.request import Request
+from redis import RedisError
 
 from punwright.allocator import return_freed_memory
 from punwright.handlers import Loaders
@@ -18,7 +21,8 @@ from punwright.jobs.runner import JobRunner
 from punwright.jobs.store import JobStore
 from punwright.jobs.sweeper import Sweeper
 from punwright.models.store import ModelStore
-from punwright.queue.app import REDIS_ERRORS, connect, make_app
+from punwright.queue.app import make_app
+from punwright.queue.connection import connect
 from punwright.queue.executor import Executor
 from punwright.queue.messages import Message
 from punwright.queue.presence import Beacon
@@ -27,11 +31,15 @@ from punwright.settings import load_settings
 from punwright.topology import OPERATIONS, QUEUES, Operation, Queue
 
 _QUEUE_VARIABLE = "_PUNWRIGHT_QUEUE"
+_EVENT_SECONDS = 0.5
 
 log = logging.getLogger(__name__)
 settings = load_settings()
 app = make_app(settings)
 app.conf.imports = [__name__]
+# The executor logs each task, so Celery's two further lines would only delay it.
+for _name in ("celery.worker.strategy", "celery.app.trace"):
+    logging.getLogger(_name).setLevel(logging.WARNING)
 
 
 class _Child:
@@ -47,16 +55,28 @@ class _DiscreetRequest(Request):  # type: ignore[misc]
         return super().info(safe=True)
 
 
+class _UnhurriedConsumer(Consumer):  # type: ignore[misc]
+    _next_flush = 0.0
+
+    def on_send_event_buffered(self) -> None:
+        """Celery would tell Flower of each step at once, while the task's caller waits."""
+        if time.monotonic() >= self._next_flush:
+            self._next_flush = time.monotonic() + _EVENT_SECONDS
+            self.timer.call_after(_EVENT_SECONDS, self._flush_events)
+
+
 def run_worker(queue: Queue) -> int:
     os.environ[_QUEUE_VARIABLE] = queue.name
     # Models spread their own work over the cores. These libraries' threads would only spin.
     for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "RAYON_NUM_THREADS"):
         os.environ.setdefault(name, "1")
     app.set_current()
+    gc.freeze()
     worker = app.Worker(
         hostname=f"{queue.name}.{os.getpid()}@{os.uname().nodename}",
         queues=[queue.name],
         pool_cls="prefork",
+        consumer_cls=_UnhurriedConsumer,
         loglevel="INFO",
         quiet=True,
         without_gossip=True,
@@ -88,7 +108,7 @@ def _load_models(**_: Any) -> None:
         os.kill(os.getppid(), signal.SIGKILL)
         os._exit(1)
     redis = connect(settings, patience=60)
-    jobs = JobRunner(JobStore(redis), app)
+    jobs = JobRunner(JobStore(redis))
     _Child.executor = Executor(handlers, models, redis, jobs)
     Thread(target=Sweeper(jobs, _Child.beacon.presence.key).keep_sweeping, daemon=True).start()
     gc.freeze()
@@ -109,7 +129,7 @@ def _register(app: Celery, operation: Operation) -> None:
         _Child.beacon.presence.running = message.ticket.number if message.ticket else None
         try:
             return _Child.executor.execute(operation, message)
-        except REDIS_ERRORS as error:
+        except RedisError as error:
             # Acknowledging now would leave a hole in a job.
             raise Reject(error, requeue=True) from error
         finally:

@@ -16,7 +16,10 @@ from punwright.settings import Settings
 MODEL_FOLDER = "ctranslate2"
 TOKENIZER_FILE = "tokenizer.json"
 _PROMPT_TOKENS = 96
-_BATCH_SIZE = {"cpu": 32, "cuda": 256}
+# On a CPU, a decoding step costs much the same for one text as for dozens.
+_BATCH_SIZE = {"cpu": 64, "cuda": 256}
+# Scoring holds 200 kB of logits for each token.
+_SCORED_AT_ONCE = 8
 _SENTENCE_END = re.compile(r"[.!?\n]")
 
 
@@ -44,8 +47,9 @@ class Generator:
 
     def fluency(self, texts: Sequence[str]) -> list[float]:
         """Each text's mean log probability per token."""
-        encodings = self.tokenizer.encode_batch([f"\n{text}" for text in texts])
-        scored = self.model.score_batch([each.tokens for each in encodings]) if texts else []
+        rows = [each.tokens for each in self.tokenizer.encode_batch([f"\n{t}" for t in texts])]
+        size = batch_size(self.model, len(rows), _SCORED_AT_ONCE)
+        scored = self.model.score_batch(rows, max_batch_size=size) if rows else []
         return [fmean(each.log_probs) for each in scored]
 
     def finish_sentences(self, prompts: Sequence[str], most_tokens: int) -> list[str]:

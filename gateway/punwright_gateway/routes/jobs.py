@@ -8,13 +8,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Header, Query, Request, Response, UploadFile
 from fastapi.responses import StreamingResponse
+from redis import RedisError
 
 from punwright.errors import Conflict, NotFound
 from punwright.jobs.output import JobOutput
 from punwright.jobs.selection import Selection
 from punwright.limits import MAX_JOB_ROWS, MAX_QUERY_CHARS, MAX_RESULTS
 from punwright.pipelines import PIPELINES
-from punwright.queue.app import REDIS_ERRORS
 from punwright.readers.rows import Layout
 from punwright.readers.table import open_source
 from punwright.schemas.jobs import Job, JobList, JobOperation, Preview, ResultsQuery
@@ -110,7 +110,7 @@ async def events(id: str, backend: UsesBackend, owner: Owner) -> Response:
                 # Proxies close a quiet stream, so an event also comes when nothing has changed.
                 for _ in range(_QUIET_ROUNDS):
                     await asyncio.sleep(_EVENT_SECONDS)
-                    with suppress(*REDIS_ERRORS):
+                    with suppress(RedisError):
                         job = await progress(id, backend, owner)
                     if (job.state, job.done, job.waiting_for) != shown:
                         break

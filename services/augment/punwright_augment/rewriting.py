@@ -5,7 +5,8 @@ and one that has no faithful rewrite stays as it was.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator as Steps
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -19,7 +20,7 @@ from punwright.runtime.generator import Generator
 from punwright.runtime.translator import Translator
 from punwright.text import Span, occurrences, text_key, words_of
 from punwright_augment.sentences import detokenize, negations, sentence_spans
-from punwright_augment.service import Source
+from punwright_augment.service import Ask, Source
 
 # With more, a task would outlast its time limit. Later sentences stay as they are.
 _MOST_SENTENCES = 8
@@ -58,7 +59,7 @@ class Rewriter:
         text = source.text
         return [detokenize(text[start:end]).translate(_STRAIGHT) for start, end in _spans(text)]
 
-    def rewrites(self, source: Source, hypotheses: list[list[str]]) -> Iterator[str]:
+    def rewrites(self, source: Source, hypotheses: list[list[str]]) -> Steps[Ask, None, list[str]]:
         """The text with each sentence's best rewrite, then with each one's second best, and on."""
         text, spans, sentences = source.text, _spans(source.text), self.sentences(source)
         choices = []
@@ -66,17 +67,21 @@ class Rewriter:
             kept = [text[a:b] for a, b in source.protected if start <= a and b <= end]
             # A protected phrase that runs across sentences pins both.
             is_pinned = sum(a < end and b > start for a, b in source.protected) > len(kept)
-            trusted = [] if is_pinned else self._trusted(sentence, made, kept)
+            trusted = [] if is_pinned else (yield from self._trusted(sentence, made, kept))
             choices.append([_styled_like(each, text[start:end]) for each in trusted])
 
+        rewrites = []
         for rank in range(max(map(len, choices), default=0)):
             rewritten = text
             for (start, end), each in reversed(list(zip(spans, choices, strict=True))):
                 if each:
                     rewritten = rewritten[:start] + each[rank % len(each)] + rewritten[end:]
-            yield detokenize(rewritten)
+            rewrites.append(detokenize(rewritten))
+        return rewrites
 
-    def _trusted(self, sentence: str, made: Sequence[str], kept: Sequence[str]) -> list[str]:
+    def _trusted(
+        self, sentence: str, made: Sequence[str], kept: Sequence[str]
+    ) -> Steps[Ask, None, list[str]]:
         distinct = {text_key(each): detokenize(each) for each in reversed(made)}
         distinct.pop(text_key(sentence), None)
         faithful = [
@@ -88,7 +93,8 @@ class Rewriter:
         ]
         if not faithful:
             return []
-        own, *fluencies = self._judge.fluency([sentence, *faithful])
+        yield (ask := Ask(self._judge.fluency, [sentence, *faithful]))
+        own, *fluencies = ask.answers
         ranked = sorted(zip(fluencies, faithful, strict=True), reverse=True)
         return [each for fluency, each in ranked if fluency >= own - _GREATEST_FLUENCY_LOSS]
 

@@ -76,23 +76,25 @@ class _Work:
 def handler(strategy: Strategy) -> Handler:
     def vary(items: list[Result], n: int, seed: int | None) -> list[Result]:
         works = [_Work(strategy, item, n, seed) for item in items]
-        # With a seed, a near tie must fall the same way whatever a text is batched with.
-        for together in [works] if seed is None else ([work] for work in works):
-            while asks := list(filter(None, map(_Work.next_ask, together))):
-                _answer(asks)
+        while asks := list(filter(None, map(_Work.next_ask, works))):
+            # With a seed, a near tie must fall the same way whatever a text is batched with.
+            _answer(_sharing(asks) if seed is None else [[ask] for ask in asks])
         return [work.result() for work in works]
 
     return vary
 
 
-def _answer(asks: list[Ask]) -> None:
-    def share(run: Callable[[list[Any]], list[Any]]) -> None:
-        sharing = [ask for ask in asks if ask.run == run]
-        items = [item for ask in sharing for item in ask.items]
-        answers = iter(run(items) if items else [])
-        for ask in sharing:
+def _sharing(asks: list[Ask]) -> list[list[Ask]]:
+    return [[ask for ask in asks if ask.run == run] for run in dict.fromkeys(a.run for a in asks)]
+
+
+def _answer(batches: list[list[Ask]]) -> None:
+    def answer(batch: list[Ask]) -> None:
+        items = [item for ask in batch for item in ask.items]
+        answers = iter(batch[0].run(items) if items else [])
+        for ask in batch:
             ask.answers = list(islice(answers, len(ask.items)))
 
     # A generator works on two batches at a time.
     with ThreadPoolExecutor(2) as pool:
-        list(pool.map(share, dict.fromkeys(ask.run for ask in asks)))
+        list(pool.map(answer, batches))

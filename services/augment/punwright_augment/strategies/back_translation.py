@@ -38,9 +38,8 @@ class BackTranslation:
             returned = iter(home.answers)
             hypotheses = [[text for _ in each for text in next(returned)] for each in there.answers]
             model = "+".join(dict.fromkeys([out.name, back.name]))
-            drafts = [
-                Draft(t, model, pivot.lower()) for t in self._rewriter.rewrites(source, hypotheses)
-            ]
+            rewrites = yield from self._rewriter.rewrites(source, hypotheses)
+            drafts = [Draft(text, model, pivot.lower()) for text in rewrites]
             yield from drafts[:1]
             spare.append(drafts[1:])
         yield from filter(None, chain.from_iterable(zip_longest(*spare)))

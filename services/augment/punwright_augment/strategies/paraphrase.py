@@ -31,7 +31,7 @@ class Paraphrase:
             avoiding = _runs(source, sentences) if is_instructed else []
             rewrite = partial(self._rewrite, avoiding=avoiding) if avoiding else self._rewrite
             yield (ask := Ask(rewrite, [instruction.format(sentence) for sentence in sentences]))
-            for text in self._rewriter.rewrites(source, ask.answers):
+            for text in (yield from self._rewriter.rewrites(source, ask.answers)):
                 if changed_words(source.text, text) >= _FEWEST_CHANGED_WORDS:
                     yield Draft(text, self._name)
 
