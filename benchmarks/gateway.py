@@ -23,6 +23,12 @@ def as_csv(items):
         yield path
 
 
+def seconds(work, *arguments, **options):
+    started = time.perf_counter()
+    work(*arguments, **options)
+    return time.perf_counter() - started
+
+
 def run_job(operation, items, **options):
     """Items as a CSV job: its result rows, and the seconds from upload to download."""
     with as_csv(items) as path:
@@ -36,6 +42,6 @@ def run_job(operation, items, **options):
     return rows, seconds
 
 
-def read_csv(path):
+def read_csv(path, delimiter=","):
     with path.open(newline="", encoding="utf-8-sig") as file:
-        return list(csv.DictReader(file))
+        return list(csv.DictReader(file, delimiter=delimiter))

@@ -4,7 +4,7 @@ Usage: python benchmarks/speed.py DATA [ROUNDS [NAME...]]
 It needs a running stack, and `pip install litserve nlpaug`.
 
 An alternative that would take minutes runs on a slice of Punwright's texts, another slice each
-round, and the two are compared by texts a second. No text is given twice to a generator.
+round, and the two are compared by texts a second. Punwright keeps no results between calls.
 """
 
 import random
@@ -38,12 +38,17 @@ def inputs(data):
     jokes = [e.text for e in read_pun_examples(data / "pun_unintended/puneval/test.json")]
     texts = [*jokes, *rows]
     random.Random(0).shuffle(texts)
+    random.Random(0).shuffle(jokes)
     return {
         "texts": [{"text": text} for text in texts[:5_000]],
         "jokes": [{"text": text} for text in jokes],
         "edits": [{name: r[name] for name in ("original", "edit")} for r in rows.values()][:3_000],
         "pairs": [{"original": t, "candidate": f"Indeed, {t}"} for t in texts[:5_000]],
     }
+
+
+def rotated(items, start):
+    return items[start % len(items) :] + items[: start % len(items)]
 
 
 def rate(run, items, *arguments):
@@ -55,13 +60,12 @@ def rate(run, items, *arguments):
 def job(operation, kind, count, make, their_count, sizes, **options):
     def measure(data, rounds):
         items, run = inputs(data)[kind], make(SETTINGS)
-        probe = items[-min(their_count, 2 * max(sizes)) :]
+        probe = items[-max(their_count // 2, max(sizes)) :]
         run(probe[:2], 2)
         size = max(sizes, key=lambda size: rate(run, probe, size)) if sizes[1:] else sizes[0]
         for number in range(rounds):
-            ours = items[number * count :][:count] if count * rounds <= len(items) else items
-            start = number * their_count if their_count * rounds <= len(ours) else 0
-            theirs = rate(run, ours[start : start + their_count], size)
+            ours = rotated(items, number * count)[:count]
+            theirs = rate(run, rotated(ours, number * their_count)[:their_count], size)
             yield len(ours) / run_job(operation, ours, **options)[1], theirs, size
 
     return measure
@@ -81,23 +85,33 @@ def strategy(name, count, make, their_count, sizes):
     )
 
 
-def clients(server, their_count):
+def clients(server, their_count, *settings):
     def measure(data, rounds):
         texts = [item["text"] for item in inputs(data)["texts"]]
-        with serving(server) as url:
-            one_text_each(url, texts[-CLIENTS:], CLIENTS)
+
+        def probe(setting):
+            with serving(server, *setting) as (url, _):
+                return one_text_each(url, texts[-their_count // 2 :], CLIENTS)[0]
+
+        best = min(settings, key=probe) if settings else ()
+        with serving(server, *best) as (url, processes):
             for number in range(rounds):
                 ours = texts[number * 1_000 :][:1_000]
                 theirs = their_count / one_text_each(url, ours[:their_count], CLIENTS)[0]
-                yield len(ours) / one_text_each(SETTINGS.base_url, ours, CLIENTS)[0], theirs, ""
+                # LitServe polls while idle, on the cores that Punwright is about to use.
+                for process in processes:
+                    process.suspend()
+                yield len(ours) / one_text_each(SETTINGS.base_url, ours, CLIENTS)[0], theirs, best
+                for process in processes:
+                    process.resume()
 
     return measure
 
 
 @contextmanager
-def serving(kind):
+def serving(kind, *setting):
     (port,) = free_ports(1)
-    command = [sys.executable, "-m", "alternatives.servers", kind, str(port)]
+    command = [sys.executable, "-m", "alternatives.servers", kind, *map(str, (port, *setting))]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     server = psutil.Popen(command, cwd=Path(__file__).parent, **quiet)
     try:
@@ -106,23 +120,28 @@ def serving(kind):
                 if httpx.get(f"http://127.0.0.1:{port}/health", trust_env=False).is_success:
                     break
             time.sleep(0.3)
-        yield f"http://127.0.0.1:{port}"
+        one_text_each(url := f"http://127.0.0.1:{port}", ["Warm up"] * CLIENTS, CLIENTS)
+        yield url, [server, *server.children(recursive=True)]
     finally:
         for process in (*server.children(recursive=True), server):
             process.kill()
 
 
 MEASURES = {
-    "classify": job("classify", "texts", 5_000, encoders.bert_pipeline, 160, (4, 8, 16)),
-    "classify-onnx": job("classify", "texts", 5_000, encoders.bare_onnx, 1_600, (8, 16, 32, 64)),
-    "funniness": job("funniness", "edits", 3_000, encoders.torch_funniness, 160, (4, 8, 16)),
-    "filter": job("filter", "pairs", 5_000, encoders.sentence_transformers, 1_600, (16, 32, 128)),
-    "back_translation": strategy("back_translation", 8, None, 4, (4,)),
-    "paraphrase": strategy("paraphrase", 8, None, 4, (1,)),
-    "extend": strategy("extend", 160, None, 32, (16, 32)),
-    "contextual": strategy("contextual", 256, generators.nlpaug_contextual, 32, (1, 8, 16)),
-    "clients-fastapi": clients("fastapi", 96),
-    "clients-litserve": clients("litserve", 1_000),
+    "classify": job("classify", "texts", 5_000, encoders.bert_pipeline, 240, (2, 4, 8, 16)),
+    "classify-onnx": job("classify", "texts", 5_000, encoders.bare_onnx, 2_400, (8, 16, 32, 64)),
+    # The screen's worst case: it settles few of these.
+    "jokes-onnx": job("classify", "jokes", 1_341, encoders.bare_onnx, 1_341, (8, 16, 32)),
+    "funniness": job("funniness", "edits", 3_000, encoders.torch_funniness, 240, (4, 8, 16)),
+    "filter": job("filter", "pairs", 5_000, encoders.sentence_transformers, 1_000, (16, 32, 128)),
+    "back_translation": strategy("back_translation", 48, None, 16, (4, 8, 16)),
+    # A T5 stand-in has bans for each text, so neither side can put two texts in one batch.
+    "paraphrase": strategy("paraphrase", 36, None, 9, (1,)),
+    "extend": strategy("extend", 384, None, 64, (16, 32, 64)),
+    "contextual": strategy("contextual", 440, generators.nlpaug_contextual, 64, (1, 8, 16)),
+    "clients-fastapi": clients("fastapi", 160),
+    # Its largest batch, and its number of workers.
+    "clients-litserve": clients("litserve", 1_000, (32, 1), (16, 1), (16, 2), (8, 2)),
 }
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from statistics import median, quantiles
 import psutil
 from load import one_text_each
 
-from gateway import SETTINGS, as_csv, client
+from gateway import SETTINGS, as_csv, client, seconds
 from punwright.models.store import ModelStore
 from punwright.queue.connection import connect
 from punwright_classify.service import ClassifyService
@@ -29,22 +29,27 @@ def memory(launcher):
 
 
 def overhead(texts):
-    """The same texts through the gateway, and straight into the worker's own function."""
-    service, gaps = ClassifyService(ModelStore(SETTINGS)), []
-    for text in texts:
-        started = time.perf_counter()
-        service.detect([text], "pun-roberta", screen=True)
-        direct = time.perf_counter() - started
+    """A text through the gateway, less the worker's own function; and a bare Celery round trip."""
+    from alternatives.echo import round_trip
+
+    def after_a_pause(work, *arguments, **options):
         time.sleep(0.02)
-        gaps.append(one_text_each(SETTINGS.base_url, [text], 1)[1][0] - direct)
-        time.sleep(0.02)
-    return median(gaps)
+        return seconds(work, *arguments, **options)
+
+    service, gaps, echoes = ClassifyService(ModelStore(SETTINGS)), [], []
+    with round_trip() as echo:
+        for text in texts:
+            direct = after_a_pause(service.detect, [text], "pun-roberta", screen=True)
+            echoes.append(after_a_pause(echo, text))
+            time.sleep(0.02)
+            gaps.append(one_text_each(SETTINGS.base_url, [text], 1)[1][0] - direct)
+    return 1000 * median(gaps), 1000 * median(echoes)
 
 
 def wait_behind_a_job(texts):
     with as_csv([{"text": text} for text in texts]) as path:
         job = client.submit(path, "classify")
-    times = one_text_each(SETTINGS.base_url, texts[:20], 1)[1]
+    times = one_text_each(SETTINGS.base_url, texts[:30], 1)[1]
     assert not client.job(job).is_over
     client.delete(job)
     return quantiles(times, n=20, method="inclusive")[-1]
@@ -67,14 +72,14 @@ def large_job(gateway, rows):
         accepted = time.perf_counter() - started
         job = client.wait(job, progress=False)
         client.download(job, out := path.with_name("out.jsonl"))
-        seconds = time.perf_counter() - started
+        taken = time.perf_counter() - started
         with out.open() as file:
             results = sum('"keep"' in line for line in file)
     finished.set()
     stored = redis.info("memory")["used_memory"] - before
     client.delete(job)
     print(
-        f"{rows:,} rows: accepted in {accepted:.1f} s, {results:,} results in {seconds:.1f} s, "
+        f"{rows:,} rows: accepted in {accepted:.1f} s, {results:,} results in {taken:.1f} s, "
         f"gateway at most {peak[0] / 1e6:.0f} MB, Redis {stored / rows:.0f} bytes a row",
         flush=True,
     )
@@ -84,6 +89,9 @@ if __name__ == "__main__":
     if len(sys.argv) < 2:
         sys.exit(__doc__)
     texts = list(dict.fromkeys(read_texts([Path(sys.argv[1], "humicroedit/task-1/test.csv")])))
+    # The screen settles few jokes, so their chunks are the slowest.
+    puns = read_texts([Path(sys.argv[1], "pun_unintended/puneval/test.json")])
+    jokes = [f"{text}{ending}" for ending in ("", " Ha!", " Ha ha!", " Ho!") for text in puns]
     started = time.perf_counter()
     launcher = psutil.Popen(
         [sys.executable, "-m", "punwright", "up"], stdout=subprocess.PIPE, text=True
@@ -91,11 +99,13 @@ if __name__ == "__main__":
     try:
         next(line for line in launcher.stdout if "Punwright is up" in line)
         print(f"Ready in {time.perf_counter() - started:.1f} s, with {memory(launcher)}")
-        print(f"Gateway and queue add {1000 * overhead(texts[:80]):.1f} ms to a lone call")
-        print(f"p95 of a direct call while a job runs: {wait_behind_a_job(texts):.2f} s")
+        added, bare = overhead(texts[:300])
+        print(f"Gateway and queue add {added:.1f} ms to a lone call; bare Celery takes {bare:.1f}")
+        print(f"p95 of a direct call while a job runs: {wait_behind_a_job(jokes):.2f} s")
         client.analyze(texts[:200])
         client.augment(texts[:2])
         client.suggest("fish")
+        time.sleep(3)
         print(f"After using every service: {memory(launcher)}", flush=True)
         gateway = next(child for child in launcher.children() if "gateway" in child.cmdline())
         for rows in map(int, sys.argv[2:] or (10_000, 100_000)):

@@ -5,12 +5,12 @@ Usage: python benchmarks/timings.py DATA
 
 import subprocess
 import sys
-import time
 from itertools import pairwise
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 
-from gateway import client, read_csv, run_job
+from gateway import as_csv, client, read_csv, run_job, seconds
 from punwright.text import apply_edit
 
 CATEGORIES = [
@@ -20,21 +20,28 @@ CATEGORIES = [
 ]
 
 
-def seconds(work, *arguments, **options):
-    started = time.perf_counter()
-    work(*arguments, **options)
-    return time.perf_counter() - started
-
-
 def command(*arguments):
     subprocess.run([sys.executable, "-m", "punwright", *arguments], check=True, capture_output=True)
 
 
 def many(texts):
-    for operation, count in (("analyze", 1_000), ("augment", 16)):
+    for operation, count in (("analyze", 1_000), ("augment", 24)):
         rate = count / run_job(operation, [{"text": text} for text in texts[:count]])[1]
         print(f"{operation} job, {count:,} texts: {rate:.3g} a second")
     print(f"suggest, 1,000 sentences: {seconds(client.suggest, 'fish', texts[:1_000]):.1f} s")
+    with as_csv([{"text": text} for text in texts[:2_000]]) as path:
+        taken = seconds(command, "classify", path, "-o", path.with_suffix(".xlsx"))
+    print(f"punwright classify FILE, 2,000 texts to a workbook: {taken:.1f} s")
+
+
+def training(data):
+    """One epoch, from the command's start to the saved model."""
+    puns, edits = data / "prepared/model-written.tsv", data / "humicroedit/task-1/train.csv"
+    for task, rows in (("pun", read_csv(puns, "\t")), ("funniness", read_csv(edits))):
+        for count in (24, 800):
+            with as_csv(rows[:count]) as path, TemporaryDirectory() as out:
+                taken = seconds(command, "train", task, path, "--epochs", "1", "--out", out)
+            print(f"punwright train {task}, {count} rows: {taken:.0f} s")
 
 
 def lone_calls(texts):
@@ -48,6 +55,8 @@ def lone_calls(texts):
         "suggest, from the stock": (CATEGORIES[:10], client.suggest),
         "suggest, one sentence": (texts[:10], lambda text: client.suggest("fish", text)),
         "sounds-like": (words[::5], client.sounds_like),
+        "sounds-like, 500 results": (words[1::5], lambda w: client.sounds_like(w, limit=500)),
+        "similarity": (pairwise(words[::5]), lambda pair: client.similarity(*pair)),
         "related": (CATEGORIES, client.related),
         "domains": (CATEGORIES, client.domains),
         "pairs, 500 words a side": (
@@ -69,3 +78,4 @@ if __name__ == "__main__":
     headlines = list(dict.fromkeys(apply_edit(row["original"], row["edit"]).text for row in rows))
     lone_calls(headlines[:30])
     many(headlines[30:])
+    training(Path(sys.argv[1]))

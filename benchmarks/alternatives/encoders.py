@@ -24,7 +24,7 @@ def bert_pipeline(settings):
     return lambda items, size: classify([item["text"] for item in items], batch_size=size)
 
 
-def bare_onnx(settings):
+def bare_onnx(settings, threads=0):
     """bert-base, exported and quantised the usual way, in batches sorted by length."""
     tokenizer = AutoTokenizer.from_pretrained(BERT)
     graph = settings.cache_dir / "benchmarks" / "bert-int8.onnx"
@@ -42,7 +42,9 @@ def bare_onnx(settings):
         ).model_proto
         del model.graph.value_info[:]
         quantize_dynamic(model, graph, op_types_to_quantize=["MatMul"], weight_type=QuantType.QInt8)
-    session = onnxruntime.InferenceSession(graph)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    session = onnxruntime.InferenceSession(graph, options)
 
     def run(items, size):
         ids = tokenizer([item["text"] for item in items])["input_ids"]

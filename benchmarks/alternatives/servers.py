@@ -1,4 +1,7 @@
-"""A classifier behind HTTP: python -m alternatives.servers fastapi|litserve PORT"""
+"""A classifier behind HTTP.
+
+Usage: python -m alternatives.servers fastapi PORT | litserve PORT BATCH WORKERS
+"""
 
 import sys
 
@@ -14,7 +17,7 @@ class Batched(litserve.LitAPI):
     """On the int8 graph, which is the fastest model that it can be given here."""
 
     def setup(self, device):
-        self.run = bare_onnx(load_settings())
+        self.run = bare_onnx(settings := load_settings(), max(settings.cores // self.workers, 1))
 
     def decode_request(self, request):
         return {"text": request["texts"][0]}
@@ -43,7 +46,9 @@ if __name__ == "__main__":
     if kind == "fastapi":
         uvicorn.run(plain_app(), port=port, log_level="error")
     else:
-        api = Batched(max_batch_size=32, batch_timeout=0.005, api_path="/v1/classify")
-        litserve.LitServer(api, accelerator="cpu").run(
+        batch, workers = map(int, sys.argv[3:])
+        api = Batched(max_batch_size=batch, batch_timeout=0.005, api_path="/v1/classify")
+        api.workers = workers
+        litserve.LitServer(api, accelerator="cpu", workers_per_device=workers).run(
             host="127.0.0.1", port=port, log_level="error", generate_client_file=False
         )

@@ -1,5 +1,5 @@
-from punwright.cli import main
-
 # Spawned pool children import this module again.
 if __name__ == "__main__":
+    from punwright.cli import main
+
     main()

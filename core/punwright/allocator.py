@@ -15,6 +15,6 @@ def keep_freed_memory() -> None:
 
 
 def return_freed_memory() -> None:
-    """Loading a model leaves holes in the heap that add up to hundreds of megabytes."""
+    """Loading a model or running a large batch leaves hundreds of megabytes of holes."""
     if _GLIBC:
         _GLIBC.malloc_trim(0)

@@ -16,7 +16,7 @@ import punwright_funniness
 from punwright.models.catalog import built_in
 from punwright.models.hub import checkpoint_folder
 from punwright.models.manifest import Manifest
-from punwright.runtime.batches import run_in_batches
+from punwright.runtime.batches import length_sorted, paired_budget, run_in_batches
 from punwright.runtime.embedder import Embedder
 from punwright.runtime.encoder import Encoder
 from punwright.runtime.generator import Generator
@@ -120,6 +120,14 @@ def test_batching_keeps_order_and_stays_in_budget(sequences, budget):
 
     outputs = run_in_batches(backend, [{"input_ids": ids} for ids in sequences], 99, budget)
     assert [total for (total,) in outputs] == [sum(ids) for ids in sequences]
+
+
+@given(st.integers(1, 200), st.integers(1, 30))
+def test_texts_of_one_length_are_shared_evenly_between_two_cores(count, length):
+    rows = [{"input_ids": [1] * length}] * count
+    sizes = list(map(len, length_sorted(rows, paired_budget(rows, 1, 256))))
+    assert max(sizes) * length <= 256
+    assert sum(sizes[::2]) - sum(sizes[1::2]) <= len(sizes)
 
 
 @pytest.mark.parametrize("text", ["a </s> <mask> b", "The 寿司 chef 🍣", "x"])

@@ -10,6 +10,7 @@ from punwright_classify.network import PunNetwork
 from punwright_training import loop
 from punwright_training.average import average
 from punwright_training.datasets import read_funniness_examples, read_pun_examples, read_texts
+from punwright_training.everyday import everyday_texts
 from punwright_training.examples import PunExample
 from punwright_training.metrics import calibration_error, pun_scores
 from punwright_training.options import Columns, Recipe, TrainOptions, recipe_with
@@ -73,6 +74,12 @@ def test_the_screens_cutoff_spares_the_puns_of_every_dev_file():
     assert fit_cutoff([jokes, slogans], 0.64) == 0.25
     assert fit_cutoff([[*jokes, (0.02, True)]], 0.64) == 0.32
     assert fit_cutoff([[(0.01, False)]], 0.64) == 0
+
+
+def test_everyday_texts_are_plain_prose_without_wordnets_markup(store):
+    texts = everyday_texts(store)
+    assert len(texts) > 9_000
+    assert not [text for text in texts if re.search(r"\((a|p|ip)\)$|\d{8}|^\w+_\w+$", text)]
 
 
 def test_semeval_files_give_labels_and_pun_words(tmp_path):

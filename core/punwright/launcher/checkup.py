@@ -91,8 +91,7 @@ def _models(settings: Settings) -> Iterator[Finding]:
 def _redis(settings: Settings) -> Iterator[Finding]:
     from punwright.jobs.room import free_bytes, keeps_a_file
     from punwright.jobs.store import JobStore
-    from punwright.launcher.stack import require_redis
-    from punwright.queue.connection import connect
+    from punwright.queue.connection import connect, require_redis
     from punwright.queue.presence import backlog, live_workers
 
     try:

@@ -40,8 +40,8 @@ def worker(service: str, queue: str | None) -> int:
     if queue is not None and queue not in queues:
         raise InvalidInput(f"--queue: the {service} service has {', '.join(queues)}")
     require_extra(service)
-    from punwright.launcher.stack import require_redis, worker_part
     from punwright.models.store import ModelStore
+    from punwright.queue.connection import connect, require_redis
 
     settings = load_settings()
     require_redis(settings)
@@ -52,13 +52,14 @@ def worker(service: str, queue: str | None) -> int:
 
     if len(chosen) == 1:
         if chosen[0].on_request:
-            from punwright.queue.connection import connect
             from punwright.queue.standby import fetch_when_wanted
 
             fetch_when_wanted(chosen[0], store, connect(settings))
         from punwright.queue.worker import run_worker
 
         return run_worker(chosen[0])
+    from punwright.launcher.stack import worker_part
+
     interrupt_on_termination()
     with suppress(KeyboardInterrupt), Supervisor(os.environ) as supervisor:
         for each in chosen:
@@ -101,8 +102,7 @@ def flower() -> None:
 
 def health(service: str) -> None:
     require_extra("queue")
-    from punwright.launcher.stack import require_redis
-    from punwright.queue.connection import connect
+    from punwright.queue.connection import connect, require_redis
     from punwright.queue.presence import live_workers
 
     settings = load_settings()

@@ -12,7 +12,6 @@ from tempfile import TemporaryDirectory
 import httpx
 from filelock import FileLock, Timeout
 from redis import RedisError
-from redis.exceptions import BusyLoadingError
 
 from punwright.console import say
 from punwright.errors import SetupError
@@ -20,7 +19,7 @@ from punwright.launcher.ports import free_ports, require_free
 from punwright.launcher.redis_server import redis_executable, write_config
 from punwright.launcher.supervisor import POLL_SECONDS, Part, Supervisor
 from punwright.models.store import ModelStore
-from punwright.queue.connection import connect
+from punwright.queue.connection import connect, require_redis
 from punwright.queue.presence import live_workers
 from punwright.settings import LOOPBACK, Settings, local_url, require_key_beyond_loopback
 from punwright.topology import Queue, queues_of, roles_of
@@ -110,15 +109,6 @@ def temporary_stack(settings: Settings, services: Sequence[str]) -> Iterator[str
             finally:
                 finished.set()
                 watcher.join()
-
-
-def require_redis(settings: Settings) -> None:
-    try:
-        with connect(settings) as redis, suppress(BusyLoadingError):
-            redis.ping()
-    except RedisError as error:
-        hint = "check PUNWRIGHT_REDIS_URL" if settings.redis_url else "set PUNWRIGHT_REDIS_URL"
-        raise SetupError(f"Redis does not answer ({str(error).rstrip('.')}); {hint}") from None
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from pathlib import Path
 
 _SATELLITE = re.compile(r"^(\d+) \d+ s ", re.MULTILINE)
@@ -20,9 +21,14 @@ class LemmaIndex(Mapping[str, dict[str, list[int]]]):
                     self._lines[lemma] = self._lines.get(lemma, "") + rest
         adjectives = (folder / "data.adj").read_text("utf-8")
         self._satellites = set(map(int, _SATELLITE.findall(adjectives)))
+        # NLTK asks about one word several times in a row.
+        self._parsed = lru_cache(4_096)(self._parse)
 
     def __getitem__(self, lemma: str) -> dict[str, list[int]]:
         """Empty for an unknown lemma."""
+        return self._parsed(lemma)
+
+    def _parse(self, lemma: str) -> dict[str, list[int]]:
         offsets = {}
         for pos, count, *fields in map(str.split, self._lines.get(lemma, "").splitlines()):
             offsets[pos] = list(map(int, fields[-int(count) :]))

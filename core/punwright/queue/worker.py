@@ -3,37 +3,23 @@
 import gc
 import logging
 import os
-import signal
 import time
-from pkgutil import resolve_name
-from threading import Thread
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from celery import Celery, signals
-from celery.exceptions import Reject
 from celery.worker.consumer import Consumer
 from celery.worker.request import Request
-from redis import RedisError
 
-from punwright.allocator import return_freed_memory
-from punwright.handlers import Loaders
-from punwright.jobs.runner import JobRunner
-from punwright.jobs.store import JobStore
-from punwright.jobs.sweeper import Sweeper
-from punwright.models.store import ModelStore
 from punwright.queue.app import make_app
-from punwright.queue.connection import connect
-from punwright.queue.executor import Executor
-from punwright.queue.messages import Message
-from punwright.queue.presence import Beacon
-from punwright.schemas.system import ModelPin
 from punwright.settings import load_settings
 from punwright.topology import OPERATIONS, QUEUES, Operation, Queue
+
+if TYPE_CHECKING:
+    from punwright.queue.child import Child
 
 _QUEUE_VARIABLE = "_PUNWRIGHT_QUEUE"
 _EVENT_SECONDS = 0.5
 
-log = logging.getLogger(__name__)
 settings = load_settings()
 app = make_app(settings)
 app.conf.imports = [__name__]
@@ -42,11 +28,8 @@ for _name in ("celery.worker.strategy", "celery.app.trace"):
     logging.getLogger(_name).setLevel(logging.WARNING)
 
 
-class _Child:
-    """What the pool child holds between tasks."""
-
-    beacon: Beacon
-    executor: Executor
+class _Pool:
+    child: "Child"
 
 
 class _DiscreetRequest(Request):  # type: ignore[misc]
@@ -87,53 +70,21 @@ def run_worker(queue: Queue) -> int:
 
 
 @signals.worker_process_init.connect  # type: ignore[untyped-decorator]
-def _load_models(**_: Any) -> None:
-    queue = QUEUES[os.environ[_QUEUE_VARIABLE]]
-    _Child.beacon = Beacon(connect(settings), queue.name)
-    # Lexicons are millions of objects, and each full collection would stop to walk them.
-    gc.disable()
-    try:
-        store = ModelStore(settings)
-        loaders: Loaders = resolve_name(f"punwright_{queue.service}.tasks:LOADERS")
-        handlers = loaders[queue](store)
-        models = [
-            ModelPin(name=model.name, role=role, digest=model.digest)
-            for role in queue.roles
-            for model in store.served(role)
-        ]
-    except Exception:
-        # Celery would log this and go on taking tasks that the child cannot run.
-        log.exception("the %s worker could not load its models", queue.name)
-        _Child.beacon.stop()
-        os.kill(os.getppid(), signal.SIGKILL)
-        os._exit(1)
-    redis = connect(settings, patience=60)
-    jobs = JobRunner(JobStore(redis))
-    _Child.executor = Executor(handlers, models, redis, jobs)
-    Thread(target=Sweeper(jobs, _Child.beacon.presence.key).keep_sweeping, daemon=True).start()
-    gc.freeze()
-    gc.enable()
-    return_freed_memory()
-    _Child.beacon.update(ready=True, models=models)
+def _start_child(**_: Any) -> None:
+    # The parent only passes tasks on, and starts sooner without these imports.
+    from punwright.queue.child import Child
+
+    _Pool.child = Child(QUEUES[os.environ[_QUEUE_VARIABLE]], settings)
 
 
 @signals.worker_process_shutdown.connect  # type: ignore[untyped-decorator]
 def _withdraw(**_: Any) -> None:
-    _Child.beacon.stop()
+    _Pool.child.beacon.stop()
 
 
 def _register(app: Celery, operation: Operation) -> None:
     def run(body: str) -> str:
-        message = Message.model_validate_json(body)
-        # The beacon's next renewal is soon enough: the sweeper looks twice.
-        _Child.beacon.presence.running = message.ticket.number if message.ticket else None
-        try:
-            return _Child.executor.execute(operation, message)
-        except RedisError as error:
-            # Acknowledging now would leave a hole in a job.
-            raise Reject(error, requeue=True) from error
-        finally:
-            _Child.beacon.presence.running = None
+        return _Pool.child.run(operation, body)
 
     app.task(run, name=operation.name, Request=_DiscreetRequest)
 

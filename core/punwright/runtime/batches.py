@@ -1,5 +1,7 @@
 """Token sequences in batches of similar length, so that little work goes into padding."""
 
+import math
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 
@@ -46,6 +48,16 @@ def length_sorted(rows: Sequence[Features], max_tokens: int) -> Iterator[list[in
         group.append(index)
     if group:
         yield group
+
+
+def paired_budget(rows: Sequence[Features], least: int, most: int) -> int:
+    """Tokens per batch, for an even number of batches of one size, so that no core waits."""
+
+    def count(budget: int) -> int:
+        return sum(1 for _ in length_sorted(rows, budget))
+
+    wanted = 2 * math.ceil(count(most) / 2)
+    return least + bisect_left(range(least, most), True, key=lambda each: count(each) <= wanted)
 
 
 def pad(rows: Sequence[Features], pad_id: int) -> Batch:

@@ -8,11 +8,10 @@ from pkgutil import resolve_name
 
 import onnxruntime
 from pydantic import BaseModel
-from tokenizers import Tokenizer
 
 from punwright.errors import item_error
 from punwright.handlers import Result
-from punwright.runtime.batches import Backend, Features, Outputs, run_in_batches
+from punwright.runtime.batches import Backend, Features, Outputs, paired_budget, run_in_batches
 from punwright.runtime.device import has_vnni, resolve_device
 from punwright.runtime.tokens import uncut
 from punwright.settings import Settings
@@ -37,7 +36,7 @@ class Encoder:
     def __init__(self, folder: Path, settings: Settings) -> None:
         self._info = EncoderInfo.model_validate_json((folder / INFO_FILE).read_text())
         self.window = self._info.window
-        self.tokenizer = uncut(Tokenizer.from_file(str(folder / TOKENIZER_FILE)))
+        self.tokenizer = uncut(folder / TOKENIZER_FILE)
         self.device = resolve_device(settings.device)
         self._pool = None
         if self.device == "cuda":
@@ -49,10 +48,9 @@ class Encoder:
     def run(self, rows: Sequence[Features], *, alone: bool = False) -> list[Outputs]:
         """A row's outputs depend slightly on its batchmates, unless each runs `alone`."""
         budget = 1 if alone else _BATCH_TOKENS[self.device]
-        if self._pool:
-            # Even a few rows make two batches. The number of cores must not change the results.
-            half = sum(len(row["input_ids"]) for row in rows) * 3 // 5
-            budget = min(budget, max(half, _LEAST_TOKENS))
+        if self._pool and not alone and len(rows) > 1:
+            # In pairs whatever the number of cores, which must not change the results.
+            budget = paired_budget(rows, _LEAST_TOKENS, budget)
         return run_in_batches(self._backend, rows, self._info.pad_id, budget, self._pool)
 
     def run_fitting(self, rows: Sequence[Features]) -> list[Outputs | None]:

@@ -6,7 +6,7 @@ from typing import Any
 from ctranslate2.converters import TransformersConverter
 from transformers import AutoTokenizer
 
-from punwright.runtime.generator import MODEL_FOLDER, TOKENIZER_FILE
+from punwright.runtime.generator import STORED_AS, TOKENIZER_FILE
 from punwright.runtime.network import quiet_transformers
 from punwright.runtime.smoothing import PROBES, smooth_gpt2
 
@@ -22,6 +22,6 @@ class _Converter(TransformersConverter):  # type: ignore[misc]
 
 def convert(source: Path, out: Path) -> None:
     quiet_transformers()
-    # Stored in half precision, so that one cache serves CPU and CUDA workers.
-    _Converter(str(source)).convert(str(out / MODEL_FOLDER), quantization="float16")
+    for precision in STORED_AS.values():
+        _Converter(str(source)).convert(str(out / precision), quantization=precision)
     AutoTokenizer.from_pretrained(source).backend_tokenizer.save(str(out / TOKENIZER_FILE))

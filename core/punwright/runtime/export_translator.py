@@ -7,7 +7,7 @@ from typing import Any
 from ctranslate2.converters import TransformersConverter
 from transformers import AutoConfig, AutoTokenizer
 
-from punwright.runtime.generator import MODEL_FOLDER, TOKENIZER_FILE
+from punwright.runtime.generator import STORED_AS, TOKENIZER_FILE
 from punwright.runtime.network import quiet_transformers
 from punwright.runtime.translator import INFO_FILE, PIECE_FILES, TranslatorInfo
 
@@ -30,7 +30,8 @@ def convert(source: Path, out: Path, pickled: bool = False) -> None:
         architecture=config.model_type,
         window=min(getattr(config, "max_position_embeddings", _LONGEST_WINDOW), _LONGEST_WINDOW),
     )
-    Converter(str(source)).convert(str(out / MODEL_FOLDER), quantization="float16")
+    for precision in STORED_AS.values():
+        Converter(str(source)).convert(str(out / precision), quantization=precision)
     if info.architecture == "marian":
         for name in PIECE_FILES:
             shutil.copyfile(source / name, out / name)

@@ -7,13 +7,13 @@ from statistics import fmean
 from typing import Any
 
 import ctranslate2
-from tokenizers import Tokenizer
 
 from punwright.runtime.device import compute_type, generation_threads, resolve_generation_device
 from punwright.runtime.tokens import uncut
 from punwright.settings import Settings
 
-MODEL_FOLDER = "ctranslate2"
+# The weights as each device wants them, since quantising takes seconds at every start.
+STORED_AS = {"cpu": "int8", "cuda": "float16"}
 TOKENIZER_FILE = "tokenizer.json"
 _PROMPT_TOKENS = 96
 # On a CPU, a decoding step costs much the same for one text as for dozens.
@@ -32,9 +32,9 @@ def batch_size(model: Any, count: int, most: int) -> int:
 class Generator:
     def __init__(self, folder: Path, settings: Settings) -> None:
         self.device = resolve_generation_device(settings.device)
-        self.tokenizer = uncut(Tokenizer.from_file(str(folder / TOKENIZER_FILE)))
+        self.tokenizer = uncut(folder / TOKENIZER_FILE)
         self.model = ctranslate2.Generator(
-            str(folder / MODEL_FOLDER),
+            str(folder / STORED_AS[self.device]),
             self.device,
             compute_type=compute_type(self.device),
             **generation_threads(self.device, settings.cores),

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass
+from pathlib import Path
 
 from tokenizers import Tokenizer
 
@@ -38,9 +39,10 @@ def tokenize(tokenizer: Tokenizer, text: str, second: str | None = None) -> Toke
     return Tokens(encoding.ids, form.words, numbers, encoding.sequence_ids)
 
 
-def uncut(tokenizer: Tokenizer) -> Tokenizer:
+def uncut(tokenizer: Tokenizer | Path) -> Tokenizer:
     """A copy that never drops a text's ending, and reads `[SEP]` in a text as text."""
-    copy = Tokenizer.from_str(tokenizer.to_str())
+    saved = tokenizer.read_text("utf-8") if isinstance(tokenizer, Path) else tokenizer.to_str()
+    copy = Tokenizer.from_str(saved)
     copy.no_truncation()
     copy.no_padding()
     copy.encode_special_tokens = True

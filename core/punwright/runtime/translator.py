@@ -7,10 +7,9 @@ from typing import Any, Literal
 import ctranslate2
 from pydantic import BaseModel
 from sentencepiece import SentencePieceProcessor
-from tokenizers import Tokenizer
 
 from punwright.runtime.device import compute_type, generation_threads, resolve_generation_device
-from punwright.runtime.generator import MODEL_FOLDER, TOKENIZER_FILE, batch_size
+from punwright.runtime.generator import STORED_AS, TOKENIZER_FILE, batch_size
 from punwright.runtime.tokens import uncut
 from punwright.settings import Settings
 
@@ -35,7 +34,7 @@ class Translator:
         self.window = info.window
         self.device = resolve_generation_device(settings.device)
         self.model = ctranslate2.Translator(
-            str(folder / MODEL_FOLDER),
+            str(folder / STORED_AS[self.device]),
             self.device,
             compute_type=compute_type(self.device, overflows_float16=info.architecture == "t5"),
             **generation_threads(self.device, settings.cores),
@@ -73,7 +72,7 @@ class Translator:
 
 class _HubPieces:
     def __init__(self, folder: Path) -> None:
-        self._tokenizer: Any = uncut(Tokenizer.from_file(str(folder / TOKENIZER_FILE)))
+        self._tokenizer: Any = uncut(folder / TOKENIZER_FILE)
 
     def split(self, text: str) -> list[str]:
         # The encoding's own tokens would show an unknown character, and not the unknown token.
