@@ -14,6 +14,9 @@ from tests.stack import Site
 hypothesis_settings.register_profile("quick", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("quick")
 
+# Two test processes share the cores, and torch's threads would spin while they wait for one.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 # A developer's own Redis and models must stay out of the tests; only the cache is shared.
 os.environ["PUNWRIGHT_CACHE_DIR"] = str(Settings().cache_dir)
 Settings.model_config["env_file"] = None

@@ -111,4 +111,6 @@ def queues_of(*services: str, on_request: bool = False) -> list[Queue]:
 
 
 def roles_of(*services: str) -> list[Role]:
-    return list(dict.fromkeys(role for queue in queues_of(*services) for role in queue.roles))
+    """WordNet takes minutes to unpack. Where another process is at it, the rest need not wait."""
+    roles = dict.fromkeys(role for queue in queues_of(*services) for role in queue.roles)
+    return sorted(roles, key=lambda role: role in ("wordnet", "sounds"))

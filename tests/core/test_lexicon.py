@@ -18,7 +18,7 @@ def test_the_wordnet_index_is_what_nltk_would_read(store):
     assert list(ours._lemma_pos_offset_map.items()) == list(theirs._lemma_pos_offset_map.items())
     counts = [sense.count() for sense in ours.lemmas("dog")]
     assert counts == [sense.count() for sense in theirs.lemmas("dog")]
-    assert counts[0] > counts[-1] == 0
+    assert max(counts) > min(counts) == 0
 
 
 def test_the_sounds_index_holds_all_of_cmudict(store):

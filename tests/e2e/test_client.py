@@ -77,3 +77,16 @@ def test_429_and_503_are_retried_and_an_upload_is_sent_whole_each_time(tmp_path)
         finally:
             server.shutdown()
     assert seen == [(seen[0][0], True)] * 3
+
+
+def test_the_environments_key_is_kept_from_other_gateways(monkeypatch):
+    monkeypatch.setenv("PUNWRIGHT_GATEWAY_URL", "https://own.example")
+    monkeypatch.setenv("PUNWRIGHT_API_KEY", secret := "s" * 32)
+
+    def sent(*arguments):
+        with Client(*arguments) as client:
+            return client._http.headers.get("authorization", "").removeprefix("Bearer ")
+
+    assert sent() == sent("https://own.example/") == sent("http://127.0.0.1:9") == secret
+    assert sent("https://other.example") == sent("http://own.example") == ""
+    assert sent("https://other.example", "theirs") == "theirs"

@@ -10,6 +10,8 @@ import httpx
 import pytest
 from redis import Redis
 
+from punwright.queue.app import make_app
+from punwright.settings import Settings
 from tests.samples import TEXTS
 from tests.stack import Site, alive, until
 
@@ -162,6 +164,15 @@ def test_a_full_queue_gives_429_and_work_whose_caller_left_is_dropped(site):
         "stays",
         "later",
     ]
+
+
+def test_a_workers_account_of_its_tasks_holds_no_text(site):
+    with make_app(Settings(redis_url=site.redis_url)) as app, ThreadPoolExecutor() as pool:
+        pool.submit(site.call, "filter", pairs=[{"original": "sluggish", "candidate": "sluggish"}])
+        inspect = app.control.inspect(limit=1)
+        (task,) = until(lambda: next(iter((inspect.active() or {}).values()), None))
+    assert (task["name"], task["args"]) == ("filter.judge", "(1 items, direct call)")
+    assert "sluggish" not in str(task)
 
 
 def test_a_job_waits_for_its_service_and_finishes_with_the_gateway_down(site, tmp_path):

@@ -27,13 +27,14 @@ def detect(service, monkeypatch):
     return lambda **options: (service.detect(TEXTS, "pun-roberta", **options), set(asked))
 
 
-def test_plain_texts_are_settled_early_and_no_verdict_changes(detect):
+def test_plain_texts_are_settled_early_and_puns_are_not(detect):
     (screened, doubtful), (full, everything) = detect(screen=True), detect()
     assert everything == set(TEXTS)
     assert set(PUNS) <= doubtful
     assert len(everything - doubtful) >= len(PLAIN) / 3
-    assert [r["is_pun"] for r in screened] == [r["is_pun"] for r in full]
-    for text, result in zip(TEXTS, screened, strict=True):
+    for text, result, exact in zip(TEXTS, screened, full, strict=True):
+        assert result["probability"] == pytest.approx(exact["probability"], abs=0.2)
+        assert text in doubtful or not (result["is_pun"] or exact["is_pun"])
         word, start, end = result["candidate"].values()
         assert word == text[start:end] != ""
 

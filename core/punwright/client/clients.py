@@ -22,8 +22,10 @@ T = TypeVar("T")
 def _connection(url: str | None, api_key: str | None, timeout: float | None) -> dict[str, Any]:
     settings = load_settings()
     base_url = httpx.URL(url or settings.base_url)
-    key = api_key or next(iter(settings.api_keys), None)
-    is_local = is_loopback(base_url.host)
+    is_local, own = is_loopback(base_url.host), httpx.URL(settings.base_url)
+    # The key in the environment is for the gateway in the environment, and no one else's.
+    is_own = is_local or (base_url.scheme, base_url.netloc) == (own.scheme, own.netloc)
+    key = api_key or next(iter(settings.api_keys if is_own else ()), None)
     return {
         "base_url": base_url,
         "headers": {"Authorization": f"Bearer {key}"} if key else {},
