@@ -11,6 +11,7 @@ import random
 import subprocess
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
@@ -134,7 +135,7 @@ MEASURES = {
     "jokes-onnx": job("classify", "jokes", 1_341, encoders.bare_onnx, 1_341, (8, 16, 32)),
     "funniness": job("funniness", "edits", 3_000, encoders.torch_funniness, 240, (4, 8, 16)),
     "filter": job("filter", "pairs", 5_000, encoders.sentence_transformers, 1_000, (16, 32, 128)),
-    "back_translation": strategy("back_translation", 48, None, 16, (4, 8, 16)),
+    "back_translation": strategy("back_translation", 48, None, 16, (8, 16)),
     # A T5 stand-in has bans for each text, so neither side can put two texts in one batch.
     "paraphrase": strategy("paraphrase", 36, None, 9, (1,)),
     "extend": strategy("extend", 384, None, 64, (16, 32, 64)),
@@ -144,19 +145,24 @@ MEASURES = {
     "clients-litserve": clients("litserve", 1_000, (32, 1), (16, 1), (16, 2), (8, 2)),
 }
 
+
+def report(name, data, count):
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    rounds = list(MEASURES[name](data, count))
+    ours, theirs, sizes = zip(*rounds, strict=True)
+    ratios = [a / b for a, b, _ in rounds]
+    rates = f"{median(ours):.3g} | {median(theirs):.3g} | {sizes[0]}"
+    return f"| {name} | {rates} | {median(ratios):.2f} | {min(ratios):.2f} to {max(ratios):.2f} |"
+
+
 if __name__ == "__main__":
     if len(sys.argv) < 2 or not set(sys.argv[3:]) <= set(MEASURES):
         sys.exit(f"{__doc__}\nNames: {' '.join(MEASURES)}")
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
     print("| Work | Punwright, texts/s | Alternative | Its batch | Ratio | Spread |")
     print("|---" * 6 + "|")
-    for name in sys.argv[3:] or MEASURES:
-        rounds = list(MEASURES[name](Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 3))
-        ours, theirs, sizes = zip(*rounds, strict=True)
-        ratios = [a / b for a, b, _ in rounds]
-        rates = f"{median(ours):.3g} | {median(theirs):.3g} | {sizes[0]}"
-        print(
-            f"| {name} | {rates} | {median(ratios):.2f} | {min(ratios):.2f} to {max(ratios):.2f} |",
-            flush=True,
-        )
+    data, count = Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 3
+    # A process for each, since the threads that one alternative leaves behind slow the next.
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+        for name in sys.argv[3:] or MEASURES:
+            print(pool.submit(report, name, data, count).result(), flush=True)

@@ -4,6 +4,7 @@ For the same model and decoding, Punwright's own strategies run here with `gener
 of CTranslate2. They then write the same prompts, and try again just as often.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
@@ -17,6 +18,13 @@ from punwright_augment.strategies.back_translation import BackTranslation
 from punwright_augment.strategies.extend import Extend
 from punwright_augment.strategies.paraphrase import Paraphrase
 
+# The strategies call from two threads, and torch would start a full set of its own for each.
+_TORCH_THREAD = ThreadPoolExecutor(1)
+
+
+def generate(model, **options):
+    return _TORCH_THREAD.submit(model.generate, **options).result()
+
 
 class Seq2Seq:
     def __init__(self, hub):
@@ -27,7 +35,8 @@ class Seq2Seq:
     def translate(self, texts, beams, avoiding=()):
         batch = self.tokenizer(list(texts), padding=True, return_tensors="pt")
         banned = [self.tokenizer.encode(phrase, add_special_tokens=False) for phrase in avoiding]
-        outputs = self.model.generate(
+        outputs = generate(
+            self.model,
             **batch,
             num_beams=beams,
             num_return_sequences=beams,
@@ -49,7 +58,8 @@ class Causal:
 
     def finish_sentences(self, prompts, most_tokens):
         batch = self.tokenizer(prompts, padding=True, return_tensors="pt")
-        outputs = self.model.generate(
+        outputs = generate(
+            self.model,
             **batch,
             max_new_tokens=most_tokens,
             do_sample=False,

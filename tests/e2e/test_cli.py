@@ -2,6 +2,7 @@ import csv
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
@@ -28,12 +29,13 @@ def test_analyze_prints_a_files_results_as_json_lines(stack):
 
 def test_analyze_starts_a_stack_for_the_length_of_the_command(store, tmp_path):
     (tmp_path / "jokes.txt").write_text("\n".join(PUNS))
-    before = set(psutil.process_iter())
-    done = Site(tmp_path).run("analyze", "jokes.txt", "-o", "out.json")
+    done = Site(tmp_path, TMPDIR=str(tmp_path)).run("analyze", "jokes.txt", "-o", "out.json")
     assert done.returncode == 0, done.stderr
     assert [row["text"] for row in json.loads((tmp_path / "out.json").read_text())] == list(PUNS)
-    new = alive(set(psutil.process_iter()) - before)
-    assert not [p for p in new if {"punwright", "redis-server"} & {p.name(), *p.cmdline()}]
+    # Every part works in the command's folder, and Redis in a temporary one inside it.
+    everyone = psutil.process_iter(["cwd"])
+    left = alive(p for p in everyone if Path(p.info["cwd"] or "").is_relative_to(tmp_path))
+    assert not [p for p in left if {"punwright", "redis-server"} & {p.name(), *p.cmdline()}]
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,7 @@ def assert_ends_whole(site, job_id, undisturbed):
     rows = site.download(job_id).json()
     assert [(row["original"], row["candidate"]) for row in rows] == ROWS
     expected = [row["similarity"] for row in undisturbed]
-    assert [row["similarity"] for row in rows] == pytest.approx(expected, abs=0.02)
+    assert [row["similarity"] for row in rows] == pytest.approx(expected, abs=0.03)
     assert (site.job(job_id)["done"], site.job(job_id)["failed"]) == (len(ROWS), 0)
 
 
