@@ -45,7 +45,7 @@ def render(error: Exception) -> Response:
             return problem(422, describe_fields(error.errors()))
         case HTTPException():
             return problem(error.status_code, error.detail, error.headers)
-        case _ if isinstance(error, RedisError):
+        case RedisError():
             return render(Unavailable(f"Redis is not available ({type(error).__name__})", "redis"))
     return problem(500, "the gateway failed; its log has the details")
 

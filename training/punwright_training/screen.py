@@ -16,9 +16,9 @@ from punwright.lexicon.vectors import WordVectors
 from punwright.models.entry import Entry
 from punwright.models.manifest import SCREEN_FOLDER, Calibration, Manifest
 from punwright.models.store import ModelStore
-from punwright.text import has_words, without_placeholders
 from punwright_classify.detector import Detector, Finding
 from punwright_classify.network import PunNetwork
+from punwright_classify.passages import distinct_prose
 from punwright_classify.verdict import read_verdicts
 from punwright_training.card import require_empty
 from punwright_training.datasets import read_texts
@@ -66,7 +66,7 @@ class ScreenTask(Task[PunExample]):
         self._further: list[str] = []
 
     def read(self, path: Path, columns: Columns) -> list[PunExample]:
-        return [PunExample(text, False) for text in _prose(read_texts([path], columns))]
+        return [PunExample(text, False) for text in distinct_prose(read_texts([path], columns))]
 
     def prepare(self, examples: list[PunExample], held_out: Lookalikes, scratch: Path) -> list[str]:
         given = self._taught(example.text for example in examples)
@@ -77,7 +77,7 @@ class ScreenTask(Task[PunExample]):
                     t for ts in (*edits.ruined.values(), *edits.harmless.values()) for t in ts
                 ]
                 further += rng.sample(copies, min(len(copies), _EDITS_PER_PUN))
-            self._further = [text for text in _prose(further) if text not in held_out]
+            self._further = [text for text in distinct_prose(further) if text not in held_out]
             self._taught(self._further)
         return self._further
 
@@ -145,7 +145,3 @@ def fit_cutoff(files: Iterable[list[tuple[float, bool]]], threshold: float) -> f
     limits = [guesses[int(_LOST_SHARE * len(guesses))] for guesses in flagged if guesses]
     # With no flagged text to go by, nothing may be settled.
     return int(1000 * min(threshold / 2, *limits)) / 1000 if limits else 0
-
-
-def _prose(texts: Iterable[str]) -> list[str]:
-    return [text for text in dict.fromkeys(texts) if has_words(without_placeholders(text))]

@@ -2,19 +2,24 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
 from tokenizers import Tokenizer
 
 from punwright.runtime.tokens import NO_WORD, Tokens, tokenize
-from punwright.text import without_placeholders
+from punwright.text import has_words, without_placeholders
 
 # In tokens. A joke that is buried in more text than this gets overlooked.
 _LONGEST_PASSAGE = 56
 _OVERLAP = 20
 _SENTENCE_BREAK = re.compile(r"[.!?…][^\w]*\s|\n")
+
+
+def distinct_prose(texts: Iterable[str]) -> list[str]:
+    """Once each, the texts that have a word which could be the pun."""
+    return [text for text in dict.fromkeys(texts) if has_words(without_placeholders(text))]
 
 
 def pun_tokens(tokenizer: Tokenizer, text: str) -> Tokens:

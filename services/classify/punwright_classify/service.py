@@ -5,8 +5,8 @@ from punwright.handlers import Result
 from punwright.lexicon.vectors import WordVectors
 from punwright.models.manifest import SCREEN_FOLDER
 from punwright.models.store import ModelStore
-from punwright.text import has_words, without_placeholders
 from punwright_classify.detector import Detector, Finding
+from punwright_classify.passages import distinct_prose
 
 
 class ClassifyService:
@@ -30,7 +30,7 @@ class ClassifyService:
         """With `screen`, the model's small student answers for texts that plainly hold no pun."""
         detector = self._detectors[model]
         least = detector.manifest.threshold if threshold is None else threshold
-        prose = [text for text in dict.fromkeys(texts) if has_words(without_placeholders(text))]
+        prose = distinct_prose(texts)
         # The screen was fitted to miss next to nothing at the model's own threshold, not below it.
         may_screen = screen and least >= detector.manifest.threshold
         findings = self._settled(prose, model) if may_screen else {}
